@@ -1,0 +1,3 @@
+import type { RequestTable } from './request.ts';
+
+export const turnRequests = {} as const satisfies RequestTable;

@@ -1,0 +1,7 @@
+import type { Toolset } from '../toolset.ts';
+
+export type DatabaseOptions = {};
+
+export function databaseTools(_options: DatabaseOptions): Toolset {
+  return { tools: [] };
+}

@@ -1,0 +1,7 @@
+import type { Toolset } from '../toolset.ts';
+
+export type FileOptions = {};
+
+export function fileTools(_options: FileOptions): Toolset {
+  return { tools: [] };
+}
