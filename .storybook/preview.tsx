@@ -1,0 +1,44 @@
+import type { Preview } from '@storybook/react-vite';
+import '../packages/react/src/styles.css';
+import './preview.css';
+
+const preview: Preview = {
+  tags: ['autodocs'],
+  globalTypes: {
+    theme: {
+      description: 'Light or dark',
+      toolbar: { icon: 'mirror', items: ['light', 'dark'], dynamicTitle: true },
+    },
+    direction: {
+      description: 'Direction of writing',
+      toolbar: { icon: 'transfer', items: ['ltr', 'rtl'], dynamicTitle: true },
+    },
+  },
+  initialGlobals: { theme: 'light', direction: 'ltr' },
+  parameters: {
+    layout: 'fullscreen',
+    a11y: { test: 'error' },
+    backgrounds: { disable: true },
+    controls: { expanded: true },
+    options: {
+      storySort: { order: ['Introduction', 'ApprovalCard', 'ApprovalDialog', 'Build your own flow'] },
+    },
+  },
+  decorators: [
+    (Story, { globals, parameters, viewMode }) => (
+      <div
+        className="story"
+        data-cs-theme={globals.theme}
+        data-wide={parameters.wide}
+        data-view={viewMode}
+        dir={globals.direction}
+      >
+        <div>
+          <Story />
+        </div>
+      </div>
+    ),
+  ],
+};
+
+export default preview;

@@ -1,0 +1,121 @@
+'use client';
+import { Content, Portal, Root, Title } from '@radix-ui/react-dialog';
+import { type CSSProperties, type ReactNode, useEffect, useState } from 'react';
+import { useStrings } from '../strings/strings.tsx';
+import type { DialogProps } from './dialog.tsx';
+import { dialogStrings } from './dialog-strings.ts';
+import { focusedElement } from './focus.ts';
+import { closeIcon, Icon } from './icons.tsx';
+import { classNames } from './parts.ts';
+
+interface Surroundings {
+  container: Element | ShadowRoot;
+  attributes: { dir: string; lang?: string; 'data-cs-theme'?: string; style: CSSProperties };
+  opener: Element | null;
+}
+
+/** A portal leaves its ancestors behind, so what they set is carried over. A shadow root holds the stylesheet. */
+function surroundingsOf(anchor: HTMLElement): Surroundings {
+  const root = anchor.getRootNode();
+  const container = root instanceof ShadowRoot ? root : (anchor.closest('dialog') ?? document.body);
+  const here = getComputedStyle(anchor);
+  const there = getComputedStyle(container instanceof ShadowRoot ? container.host : container);
+  const themed = anchor.closest<HTMLElement>('[data-cs-theme]');
+  const theme = themed?.contains(container) ? undefined : themed?.dataset.csTheme;
+  const variables = [...here]
+    .filter((name) => name.startsWith('--cs-'))
+    .map((name) => [name, here.getPropertyValue(name)] as const)
+    .filter(([name, value]) => theme || value !== there.getPropertyValue(name));
+  const lang = anchor.closest<HTMLElement>('[lang]')?.lang;
+  return {
+    container,
+    attributes: { dir: here.direction, lang, 'data-cs-theme': theme, style: Object.fromEntries(variables) },
+    opener: focusedElement(),
+  };
+}
+
+/** Radix finds focus through `document.activeElement`, which stops at a shadow root, and only once it is inside. */
+function keepTabInside(layer: HTMLElement, event: KeyboardEvent): void {
+  const layers = (layer.getRootNode() as ParentNode).querySelectorAll('[data-cs-layer]');
+  if (event.key !== 'Tab' || event.defaultPrevented || layers[layers.length - 1] !== layer) return;
+  const stops = [...layer.querySelectorAll<HTMLElement>('*')].filter(
+    (element) => element.tabIndex >= 0 && !element.matches(':disabled') && element.checkVisibility(),
+  );
+  if (event.shiftKey) stops.reverse();
+  const focused = focusedElement();
+  const ahead = event.shiftKey ? Node.DOCUMENT_POSITION_PRECEDING : Node.DOCUMENT_POSITION_FOLLOWING;
+  if (
+    focused &&
+    layer.contains(focused) &&
+    stops.some((stop) => focused.compareDocumentPosition(stop) & ahead)
+  ) {
+    return;
+  }
+  event.preventDefault();
+  stops[0]?.focus();
+}
+
+export default function DialogLayer(props: DialogProps & { anchor: HTMLElement }): ReactNode {
+  const { title, onClose, onEscape, size = 'medium', bare, role = 'dialog', takeFocus = true } = props;
+  const t = useStrings(dialogStrings);
+  const [{ container, attributes, opener }] = useState(() => surroundingsOf(props.anchor));
+  const [layer, setLayer] = useState<HTMLElement | null>(null);
+
+  useEffect(() => {
+    if (!layer) return;
+    const listening = new AbortController();
+    document.addEventListener('keydown', (event) => keepTabInside(layer, event), listening);
+    layer.addEventListener('cs-close', () => onClose?.(), listening);
+    return () => listening.abort();
+  }, [layer, onClose]);
+
+  return (
+    <Root open>
+      <Portal container={container}>
+        <div ref={setLayer} className="cs cs-layer" data-cs-layer={role} data-size={size} {...attributes}>
+          {/* Not Radix's overlay, whose scroll lock adds a style element that a strict CSP refuses. */}
+          <div className="cs-backdrop" aria-hidden="true" onClick={onClose} />
+          <Content
+            role={role}
+            className={classNames('cs-dialog', props.className)}
+            data-bare={bare || undefined}
+            aria-modal="true"
+            aria-describedby={undefined}
+            onInteractOutside={(event) => event.preventDefault()}
+            onEscapeKeyDown={(event) => (onEscape ? onEscape(event) : onClose?.())}
+            onOpenAutoFocus={(event) => {
+              event.preventDefault();
+              const content = event.target as HTMLElement;
+              if (takeFocus && !content.contains(focusedElement())) content.focus();
+            }}
+            onCloseAutoFocus={(event) => {
+              event.preventDefault();
+              // Unless something else, such as the pill, has sent focus on already.
+              if (focusedElement() === document.body && opener instanceof HTMLElement) {
+                opener.focus({ preventScroll: true });
+              }
+            }}
+          >
+            <div className="cs-dialog-header" hidden={bare}>
+              <Title className="cs-dialog-title">{title}</Title>
+              {props.actions}
+              {onClose && !bare && (
+                <button
+                  type="button"
+                  className="cs-button"
+                  data-variant="ghost"
+                  data-icon=""
+                  aria-label={t('dialog.close')}
+                  onClick={onClose}
+                >
+                  <Icon path={closeIcon} />
+                </button>
+              )}
+            </div>
+            {props.children}
+          </Content>
+        </div>
+      </Portal>
+    </Root>
+  );
+}

@@ -1,0 +1,3 @@
+import type { Strings } from '../strings/strings.tsx';
+
+export const dialogStrings = { 'dialog.close': 'Close' } satisfies Strings;

@@ -1,0 +1,41 @@
+'use client';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+
+export interface DialogProps {
+  open: boolean;
+  /** Its accessible name, and its heading unless it is `bare`. */
+  title: string;
+  /** Called for Esc, a click outside, the close button and the attention pill. Without it, none of them closes it. */
+  onClose?(): void;
+  /** Called for Esc, in place of `onClose`. */
+  onEscape?(event: KeyboardEvent): void;
+  size?: 'small' | 'medium' | 'full';
+  /** No heading and no close button: the children are the whole dialog. */
+  bare?: boolean;
+  /** Controls beside the heading. */
+  actions?: ReactNode;
+  role?: 'dialog' | 'alertdialog';
+  /** With false, focus stays where it is until Tab, a click or the children bring it in. */
+  takeFocus?: boolean;
+  className?: string;
+  children?: ReactNode;
+}
+
+const DialogLayer = /* @__PURE__ */ lazy(() => import('./dialog-layer.tsx'));
+
+/** A modal dialog over the window. Radix loads when one first opens. */
+export function Dialog(props: DialogProps): ReactNode {
+  // Marks the dialog's place in the page, from which the layer takes its root, theme and direction.
+  const [anchor, setAnchor] = useState<HTMLElement | null>(null);
+  if (!props.open) return null;
+  return (
+    <>
+      <span hidden ref={setAnchor} />
+      {anchor && (
+        <Suspense>
+          <DialogLayer {...props} anchor={anchor} />
+        </Suspense>
+      )}
+    </>
+  );
+}

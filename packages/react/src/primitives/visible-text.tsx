@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+
+// Controls, formatting and direction marks, lone surrogates, and whatever draws as nothing or as a false space.
+const hidden = /((?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}\u2800\ufffc])+)/u;
+const hiddenInLines = /((?:(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}\u2800\ufffc])+)/u;
+
+function codePoints(run: string): string {
+  const code = (character: string): string =>
+    `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
+  return Array.from(run, code).join(' ');
+}
+
+/** For an attribute or a title, where there can be no markup: `a⟨U+202E⟩b`. */
+export function visibleString(text: string): string {
+  return text
+    .split(hidden)
+    .map((piece, index) => (index % 2 ? `⟨${codePoints(piece)}⟩` : piece))
+    .join('');
+}
+
+export interface VisibleTextProps {
+  text: string;
+  /** Line feeds and tabs are layout here, and are not marked. */
+  multiline?: boolean;
+}
+
+/** Text from an agent or a file. Each character that could hide or reorder something is replaced by its code. */
+export function VisibleText({ text, multiline }: VisibleTextProps): ReactNode {
+  return text.split(multiline ? hiddenInLines : hidden).map((piece, index) =>
+    index % 2 ? (
+      // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a text have no identity but their place
+      <span key={index} className="cs-invisible" dir="ltr">
+        {codePoints(piece)}
+      </span>
+    ) : (
+      piece
+    ),
+  );
+}
