@@ -1,0 +1,154 @@
+import type { DiffQuery, DiffRow, DiffSection } from '@countersign/protocol';
+import type { Comparison } from './comparison.ts';
+import { EditDetail, type Side } from './edit-detail.ts';
+import type { Edit } from './edits.ts';
+import { countPieces, cutBefore, pieceRange, textAt } from './line.ts';
+
+export type View = NonNullable<DiffQuery['view']>;
+
+/** What one row stands for: a piece of a line on one side or both. */
+export interface Slot {
+  before: number | undefined;
+  after: number | undefined;
+  piece: number;
+  /** Left out for an unchanged line. */
+  edit: Edit | undefined;
+}
+
+/** A line of more pieces than this has its unchanged pieces folded. */
+const mostUnfoldedPieces = 4;
+/** Characters that stay in sight on each side of a change within a folded line. */
+const markMargin = 60;
+const headingLength = 80;
+
+/** Every row of a comparison in one view, folded ones included. A row's text is made only when asked for. */
+export class Listing {
+  readonly slots: Slot[] = [];
+  readonly sections: DiffSection[] = [];
+  readonly #comparison: Comparison;
+  readonly #view: View;
+  readonly #details = new Map<Edit, EditDetail>();
+
+  constructor(comparison: Comparison, view: View) {
+    this.#comparison = comparison;
+    this.#view = view;
+    let oldAt = 0;
+    let newAt = 0;
+    const passUnchanged = (oldTo: number, hidden: boolean): void => {
+      while (oldAt < oldTo) this.#addLine(oldAt++, newAt++, undefined, hidden && view !== 'whole');
+    };
+    let heading = '';
+    let searched = 0;
+    for (const hunk of comparison.hunks) {
+      passUnchanged(hunk.oldFrom, true);
+      const changedAt = (hunk.edits[0] as Edit).oldFrom;
+      heading = findHeading(comparison.before, searched, changedAt) ?? heading;
+      searched = changedAt;
+      this.sections.push({ rows: 0, heading });
+      for (const edit of hunk.edits) {
+        passUnchanged(edit.oldFrom, false);
+        this.#addEdit(edit);
+        oldAt = edit.oldTo;
+        newAt = edit.newTo;
+      }
+      passUnchanged(hunk.oldTo, false);
+    }
+    passUnchanged(comparison.before.length, true);
+  }
+
+  /** The row that a slot shows for one of its sides, without colours. */
+  row({ piece, edit, ...slot }: Slot, side: Side): DiffRow {
+    const at = slot[side] as number;
+    const line = textAt(this.#comparison[side], at);
+    const [from, to] = pieceRange(line, piece);
+    const row: DiffRow = { kind: 'context', text: line.slice(from, to) };
+    if (piece > 0) row.continued = true;
+    if (!edit) return { ...row, oldLine: (slot.before as number) + 1, newLine: at + 1 };
+
+    const detail = this.#detail(edit);
+    const marks = clip(detail.marks(side, at) ?? [], from, to);
+    if (marks.length > 0) row.marks = marks;
+    const ending = to === line.length && detail.ending(side, at);
+    if (ending) row.ending = ending;
+    return side === 'before'
+      ? { ...row, kind: 'removed', oldLine: at + 1 }
+      : { ...row, kind: 'added', newLine: at + 1 };
+  }
+
+  #addEdit(edit: Edit): void {
+    const { oldFrom, oldTo, newFrom, newTo } = edit;
+    const paired = this.#view === 'split' ? Math.min(oldTo - oldFrom, newTo - newFrom) : 0;
+    for (let index = 0; index < paired; index++) this.#addLine(oldFrom + index, newFrom + index, edit);
+    for (let at = oldFrom + paired; at < oldTo; at++) this.#addLine(at, undefined, edit);
+    for (let at = newFrom + paired; at < newTo; at++) this.#addLine(undefined, at, edit);
+  }
+
+  #addLine(before: number | undefined, after: number | undefined, edit?: Edit, hidden = false): void {
+    const oldPieces = before === undefined ? 0 : countPieces(this.#comparison.before, before);
+    const newPieces = after === undefined ? 0 : countPieces(this.#comparison.after, after);
+    const pieces = Math.max(oldPieces, newPieces);
+    const worthShowing =
+      !hidden && pieces > mostUnfoldedPieces && this.#view !== 'whole'
+        ? this.#piecesWithChanges(before, 'before', edit).union(this.#piecesWithChanges(after, 'after', edit))
+        : undefined;
+    for (let piece = 0; piece < pieces; piece++) {
+      this.slots.push({
+        before: piece < oldPieces ? before : undefined,
+        after: piece < newPieces ? after : undefined,
+        piece,
+        edit,
+      });
+      const folded = hidden || (piece > 0 && worthShowing?.has(piece) === false);
+      let section = this.sections.at(-1);
+      if (!section || (section.folded !== undefined) !== folded) {
+        section = folded ? { rows: 0, folded: 0 } : { rows: 0 };
+        this.sections.push(section);
+      }
+      section.rows++;
+      if (section.folded !== undefined && piece === 0) section.folded++;
+    }
+  }
+
+  #piecesWithChanges(at: number | undefined, side: Side, edit: Edit | undefined): Set<number> {
+    const pieces = new Set<number>();
+    if (at === undefined || !edit) return pieces;
+    const lines = this.#comparison[side];
+    const text = textAt(lines, at);
+    const count = countPieces(lines, at);
+    const detail = this.#detail(edit);
+    const marks = detail.marks(side, at) ?? [0, text.length];
+    for (let piece = 0, mark = 0; piece < count; piece++) {
+      const [from, to] = pieceRange(text, piece);
+      while ((marks[mark + 1] ?? Infinity) < from - markMargin) mark += 2;
+      if ((marks[mark] ?? Infinity) <= to + markMargin) pieces.add(piece);
+    }
+    return detail.ending(side, at) ? pieces.add(count - 1) : pieces;
+  }
+
+  #detail(edit: Edit): EditDetail {
+    const detail = this.#details.get(edit) ?? new EditDetail(this.#comparison, edit);
+    this.#details.set(edit, detail);
+    return detail;
+  }
+}
+
+/** The last line of a range that starts in the margin with a name, as declarations do in most languages. */
+function findHeading(lines: string[], from: number, to: number): string | undefined {
+  for (let at = to - 1; at >= from; at--) {
+    const line = lines[at] as string;
+    if (!/^[\p{L}_$]/u.test(line)) continue;
+    return line.slice(0, cutBefore(line, headingLength)).replace(/[\s{(:;=]+$/, '');
+  }
+  return undefined;
+}
+
+/** The marks that fall within a piece, measured from its start. */
+function clip(marks: number[], from: number, to: number): number[] {
+  const clipped: number[] = [];
+  for (let index = 0; (marks[index] ?? to) < to; index += 2) {
+    const start = Math.max(from, marks[index] as number);
+    const end = Math.min(to, marks[index + 1] as number);
+    if (start < end) clipped.push(start - from, end - from);
+  }
+  return clipped;
+}

@@ -1,0 +1,70 @@
+import { type Edit, findEdits } from './edits.ts';
+
+/** Start and end offsets in turn, on each side. A mark is empty where the other side only inserts. */
+export interface WordMarks {
+  before: number[];
+  after: number[];
+}
+
+const words = /[\p{L}\p{N}\p{M}_$]+|\s+|[^]/gu;
+const statements = /[^;{},.]*[;{},.]|[^;{},.]+/g;
+/** A longer text is first compared by statements, which are fewer than words and more often unique. */
+const longText = 4000;
+/** Changed statements are compared word by word up to this many characters, and marked whole beyond. */
+const refinedCharacters = 50_000;
+/** Lines that share less than this are different lines, and marking nearly all of them helps nobody. */
+const leastShared = 0.4;
+
+/** What changed between two versions of a line, or undefined when they have too little in common. */
+export function markWords(before: string, after: string): WordMarks | undefined {
+  const whole = { oldFrom: 0, oldTo: before.length, newFrom: 0, newTo: after.length };
+  const regions =
+    before.length + after.length > longText ? refine(before, after, whole, statements) : [whole];
+  const edits: Edit[] = [];
+  let budget = refinedCharacters;
+  for (const region of regions) {
+    budget -= region.oldTo - region.oldFrom + region.newTo - region.newFrom;
+    for (const edit of budget > 0 ? refine(before, after, region, words) : [region]) {
+      const last = edits.at(-1);
+      // One mark across a space reads better than a mark for each word.
+      if (last && before.slice(last.oldTo, edit.oldFrom) === ' ') {
+        Object.assign(last, { oldTo: edit.oldTo, newTo: edit.newTo });
+      } else edits.push(edit);
+    }
+  }
+  const shared = edits.reduce((left, edit) => left - (edit.oldTo - edit.oldFrom), before.length);
+  const indent = Math.min(indentOf(before), indentOf(after));
+  if (shared - indent < leastShared * Math.min(before.trim().length, after.trim().length)) return undefined;
+  return {
+    before: edits.flatMap((edit) => [edit.oldFrom, edit.oldTo]),
+    after: edits.flatMap((edit) => [edit.newFrom, edit.newTo]),
+  };
+}
+
+export function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+/** The edits inside a region, found token by token and given in characters. */
+function refine(before: string, after: string, region: Edit, token: RegExp): Edit[] {
+  const oldTokens = before.slice(region.oldFrom, region.oldTo).match(token) ?? [];
+  const newTokens = after.slice(region.newFrom, region.newTo).match(token) ?? [];
+  const oldOffset = offsets(oldTokens, region.oldFrom);
+  const newOffset = offsets(newTokens, region.newFrom);
+  return findEdits(oldTokens, newTokens).map((edit) => ({
+    oldFrom: oldOffset(edit.oldFrom),
+    oldTo: oldOffset(edit.oldTo),
+    newFrom: newOffset(edit.newFrom),
+    newTo: newOffset(edit.newTo),
+  }));
+}
+
+/** Turns rising token positions into character offsets. */
+function offsets(tokens: string[], start: number): (position: number) => number {
+  let passed = 0;
+  let offset = start;
+  return (position) => {
+    for (; passed < position; passed++) offset += (tokens[passed] as string).length;
+    return offset;
+  };
+}

@@ -1,0 +1,68 @@
+import { extname } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import type { ErrorInfo } from '@countersign/protocol';
+import { CountersignError, messageOf } from '../countersign-error.ts';
+import type { Jobs } from './diff-worker.ts';
+
+type Reply = { id: number; output?: unknown; error?: ErrorInfo };
+
+/** The worker that compares and colours. It starts with its first job, and again after a crash. */
+export class DiffThread {
+  #worker: Worker | undefined;
+  #closed = false;
+  #lastId = 0;
+  readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
+
+  /** Starts the worker and its grammars, without keeping the process alive for them. */
+  warm(): void {
+    if (this.#closed) return;
+    this.#worker ??= this.#start();
+    this.#worker.postMessage({ id: 0, job: 'warm', input: [] });
+  }
+
+  run<Job extends keyof Jobs>(
+    job: Job,
+    ...input: Parameters<Jobs[Job]>
+  ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
+    if (this.#closed) return Promise.reject(new CountersignError('closed', 'The runtime has been closed.'));
+    const id = ++this.#lastId;
+    const reply = Promise.withResolvers<unknown>();
+    this.#worker ??= this.#start();
+    this.#worker.postMessage({ id, job, input });
+    this.#worker.ref();
+    this.#waiting.set(id, reply);
+    return reply.promise as Promise<Awaited<ReturnType<Jobs[Job]>>>;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#worker?.terminate();
+  }
+
+  #start(): Worker {
+    const source = new URL(`diff-worker${extname(import.meta.filename)}`, import.meta.url);
+    // A worker inherits the flags of its process, and under `--input-type` it may not start from a file.
+    const worker = new Worker(`import(${JSON.stringify(source)})`, { eval: true });
+    let cause = 'the runtime was closed';
+    worker.on('message', ({ id, output, error }: Reply) => {
+      const reply = this.#waiting.get(id);
+      this.#waiting.delete(id);
+      if (this.#waiting.size === 0 && !this.#closed) worker.unref();
+      if (error) reply?.reject(new CountersignError(error.code, error.message));
+      else reply?.resolve(output);
+    });
+    worker.on('error', (error) => {
+      cause = messageOf(error);
+    });
+    worker.on('exit', () => {
+      const error = new CountersignError('diff-failed', `The diff was not finished: ${cause}.`, {
+        retryable: true,
+      });
+      for (const reply of this.#waiting.values()) reply.reject(error);
+      this.#waiting.clear();
+      this.#worker = undefined;
+    });
+    worker.unref();
+    return worker;
+  }
+}
