@@ -43,3 +43,8 @@ export function locate(from: string, written: string): Location {
   const path = /^~(\/|$)/.test(written) ? join(homedir(), written.slice(1)) : resolve(from, written);
   return { path, realPath: realPathOf(path) };
 }
+
+/** The folder entry that a path names: links on the way are followed, but not one at its end. */
+export function entryOf(path: string): string {
+  return join(realPathOf(dirname(path)), basename(path));
+}

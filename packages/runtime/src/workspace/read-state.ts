@@ -1,0 +1,52 @@
+import { constants, lstatSync, type Stats } from 'node:fs';
+import { readFile, readlink } from 'node:fs/promises';
+import { CountersignError } from '../countersign-error.ts';
+import { type FileState, fileState } from './file-change.ts';
+
+/** The largest file that is held in memory to be changed or shown as a diff. */
+export const maxFileBytes = 20 * 2 ** 20;
+
+/** Never waits on a FIFO, and never follows a link that was swapped in after the path was judged. */
+export const readFlags = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW;
+
+export function isLink(mode: number | undefined): boolean {
+  return ((mode ?? 0) & constants.S_IFMT) === constants.S_IFLNK;
+}
+
+/** `lstat`, or undefined when nothing is there. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export function notAFile(path: string, stats: Stats): CountersignError {
+  return new CountersignError(
+    'not-a-file',
+    stats.isDirectory()
+      ? `${path} is a folder. Name a file in it: list_directory shows them.`
+      : `${path} is a FIFO, socket or device. Only regular files can be read or changed.`,
+  );
+}
+
+/** The contents of a file, or the target of a symlink. */
+export async function readBytes(realPath: string, stats: Stats, maxBytes = maxFileBytes): Promise<Buffer> {
+  if (stats.isSymbolicLink()) return readlink(realPath, 'buffer');
+  if (!stats.isFile()) throw notAFile(realPath, stats);
+  if (stats.size > maxBytes) {
+    throw new CountersignError(
+      'too-large',
+      `${realPath} has ${stats.size} bytes, and the limit is ${maxBytes}. Use a command for a file of this size.`,
+    );
+  }
+  return readFile(realPath, { flag: readFlags });
+}
+
+/** Null when there is no file. A symlink is not followed. Throws for a folder, a device or a very large file. */
+export async function readFileState(realPath: string): Promise<FileState | null> {
+  const stats = statOf(realPath);
+  return stats ? fileState(await readBytes(realPath, stats), stats.mode) : null;
+}

@@ -1,0 +1,60 @@
+import { isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
+import { CountersignError } from '../countersign-error.ts';
+
+/** How a text is saved. */
+export interface TextFormat {
+  encoding: string;
+  bom: boolean;
+}
+
+export interface DecodedText extends TextFormat {
+  /** Without its byte order mark. */
+  text: string;
+}
+
+export const plainUtf8: TextFormat = { encoding: 'utf-8', bom: false };
+
+/** UTF-32 comes first, since its little-endian mark begins with that of UTF-16. */
+const marks = {
+  'utf-32le': 'fffe0000',
+  'utf-32be': '0000feff',
+  'utf-16le': 'fffe',
+  'utf-16be': 'feff',
+  'utf-8': 'efbbbf',
+};
+
+/** The format that a file's bytes declare. Windows-1252 stands in for every legacy encoding: it keeps each byte. */
+export function formatOf(bytes: Uint8Array): TextFormat {
+  const start = Buffer.from(bytes.subarray(0, 4)).toString('hex');
+  const marked = Object.entries(marks).find(([, mark]) => start.startsWith(mark))?.[0];
+  const encoding = marked ?? 'utf-8';
+  if (encoding === 'utf-8' && !isUtf8(bytes)) return { encoding: 'windows-1252', bom: false };
+  return { encoding, bom: marked !== undefined };
+}
+
+/** Undefined for a binary file. What it returns encodes to the very same bytes. */
+export function decodeText(bytes: Uint8Array): DecodedText | undefined {
+  const format = formatOf(bytes);
+  const text = iconv.decode(bytes, format.encoding);
+  if (text.includes('\0')) return undefined;
+  return format.encoding === 'utf-8' || encode(text, format).equals(bytes) ? { text, ...format } : undefined;
+}
+
+/** Throws rather than write a character that the encoding would turn into another. */
+export function encodeText(text: string, like: TextFormat): Buffer {
+  const holds = (part: string): boolean =>
+    like.encoding.startsWith('utf')
+      ? part.isWellFormed()
+      : iconv.decode(iconv.encode(part, like.encoding), like.encoding) === part;
+  if (holds(text)) return encode(text, like);
+  const lost = [...new Set(text)].find((character) => !holds(character));
+  throw new CountersignError(
+    'unencodable',
+    `The file is saved as ${like.encoding}, which cannot hold ${JSON.stringify(lost)}. Use an escape or another character, or convert the file first.`,
+  );
+}
+
+function encode(text: string, { encoding, bom }: TextFormat): Buffer {
+  return iconv.encode(text, encoding, { addBOM: bom });
+}
