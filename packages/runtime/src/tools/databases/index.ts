@@ -1,7 +1,18 @@
+import { parse } from '../../parse.ts';
+import { SubprocessPool } from '../../subprocess/pool.ts';
 import type { Toolset } from '../toolset.ts';
+import { type DatabaseOptions, databaseOptionsSchema } from './options.ts';
+import type { QueryPool } from './query.ts';
+import { queryDatabase } from './query-database.ts';
+import { readSqlite } from './read-sqlite.ts';
 
-export type DatabaseOptions = {};
+export { type DatabaseOptions, databaseOptionsSchema } from './options.ts';
 
-export function databaseTools(_options: DatabaseOptions): Toolset {
-  return { tools: [] };
+export function databaseTools(options: DatabaseOptions): Toolset {
+  const { connections, sql } = parse(databaseOptionsSchema, options, 'invalid-options', 'The configuration');
+  const pool: QueryPool = new SubprocessPool(import.meta.filename, 'query-process');
+  return {
+    tools: [readSqlite(pool, sql), queryDatabase(pool, sql, new Map(Object.entries(connections)))],
+    close: () => pool.close(),
+  };
 }

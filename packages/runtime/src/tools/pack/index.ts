@@ -1,7 +1,18 @@
+import { z } from 'zod';
+import { parse } from '../../parse.ts';
 import type { Toolset } from '../toolset.ts';
+import { hashTool } from './hash.ts';
+import { jsonTool } from './json.ts';
+import { textTool } from './text.ts';
+import { timeTool } from './time.ts';
 
-export type PackOptions = {};
+export const packOptionsSchema = z.object({
+  /** Adds the `text`, `json`, `hash` and `time` tools. */
+  toolPack: z.boolean().default(false),
+});
+export type PackOptions = z.input<typeof packOptionsSchema>;
 
-export function packTools(_options: PackOptions): Toolset {
-  return { tools: [] };
+export function packTools(options: PackOptions): Toolset {
+  const { toolPack } = parse(packOptionsSchema, options, 'invalid-options', 'The configuration');
+  return { tools: toolPack ? [textTool, jsonTool, hashTool, timeTool] : [] };
 }

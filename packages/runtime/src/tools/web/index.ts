@@ -1,7 +1,22 @@
+import { parse } from '../../parse.ts';
+import { SubprocessPool } from '../../subprocess/pool.ts';
 import type { Toolset } from '../toolset.ts';
+import { duckDuckGo } from './duckduckgo.ts';
+import { type SearchResult, type WebOptions, webOptionsSchema } from './options.ts';
+import type { Page, PageText } from './page-text.ts';
+import { webFetch } from './web-fetch.ts';
+import { webSearch } from './web-search.ts';
 
-export type WebOptions = {};
+export { type SearchEngine, type SearchResult, type WebOptions, webOptionsSchema } from './options.ts';
 
-export function webTools(_options: WebOptions): Toolset {
-  return { tools: [] };
+export function webTools(options: WebOptions): Toolset {
+  const { web } = parse(webOptionsSchema, options, 'invalid-options', 'The configuration');
+  const reader = new SubprocessPool<Page, PageText>(import.meta.filename, 'reader-process');
+  const parser = new SubprocessPool<string, SearchResult[]>(import.meta.filename, 'search-process');
+  return {
+    tools: [webFetch(web, reader), webSearch(web.search ?? duckDuckGo(web, parser), web.timeoutMs)],
+    async close() {
+      await Promise.all([reader.close(), parser.close()]);
+    },
+  };
 }

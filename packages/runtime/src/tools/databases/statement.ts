@@ -1,0 +1,28 @@
+import { CountersignError } from '../../countersign-error.ts';
+
+/**
+ * White space, and the comments that all three dialects end at the same place. A nested comment (PostgreSQL),
+ * one that is executed (MySQL) and a line that ends in a lone CR are left standing, so they are refused.
+ */
+const filler = /^(?:[\s(;]|--[^\r\n]*(?:\r?\n|$)|\/\*(?!M?!)(?:(?!\/\*|\*\/)[\s\S])*\*\/)*/;
+
+const readingWords = ['select', 'with', 'values', 'table', 'show', 'explain', 'describe', 'desc'];
+
+export function withoutLeadingFiller(sql: string): string {
+  return sql.replace(filler, '');
+}
+
+/**
+ * A server's read-only transaction guards its tables, but lets `COPY TO PROGRAM`, `SET GLOBAL` and the like
+ * through. So on top of it, only statements that ask for rows are sent.
+ */
+export function assertReads(sql: string): void {
+  const word = /^\w*/.exec(withoutLeadingFiller(sql))?.[0].toLowerCase() ?? '';
+  if (!readingWords.includes(word)) {
+    throw readOnlyError(`Start the statement with one of: ${readingWords.join(', ').toUpperCase()}.`);
+  }
+}
+
+export function readOnlyError(advice: string): CountersignError {
+  return new CountersignError('read-only', `This database may only be read. ${advice}`);
+}

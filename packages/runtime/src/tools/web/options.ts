@@ -1,0 +1,38 @@
+import { lookup } from 'node:dns/promises';
+import { z } from 'zod';
+
+export const searchResultSchema = z.object({ title: z.string(), url: z.string(), snippet: z.string() });
+export type SearchResult = z.infer<typeof searchResultSchema>;
+
+export type SearchEngine = (query: string, context: { signal: AbortSignal }) => Promise<SearchResult[]>;
+
+/** Gives the IP addresses of a name. */
+export type Resolver = (host: string) => Promise<string[]>;
+
+const systemResolver: Resolver = async (host) =>
+  (await lookup(host, { all: true })).map(({ address }) => address);
+
+function functionSchema<Fn>(): z.ZodCustom<Fn, Fn> {
+  return z.custom<Fn>((value) => typeof value === 'function', 'Expected a function');
+}
+
+export const webOptionsSchema = z.object({
+  web: z
+    .strictObject({
+      /** Replaces DuckDuckGo. */
+      search: functionSchema<SearchEngine>().optional(),
+      /** Exact names that may lead to a private address, such as an intranet's wiki. They still ask. */
+      internalHosts: z.array(z.hostname().toLowerCase()).default([]),
+      resolve: functionSchema<Resolver>().default(() => systemResolver),
+      /** PEM certificates to trust in place of Node's own. */
+      ca: z.union([z.string(), z.array(z.string())]).optional(),
+      /** How much of a response is read, counted after decompression. */
+      maxBytes: z.int().positive().max(50_000_000).default(5_000_000),
+      /** The deadline of a whole call, with its redirects. */
+      timeoutMs: z.int().positive().max(600_000).default(30_000),
+    })
+    .prefault({}),
+});
+
+export type WebOptions = z.input<typeof webOptionsSchema>;
+export type WebSettings = z.output<typeof webOptionsSchema>['web'];
