@@ -6,7 +6,7 @@ export interface WordMarks {
   after: number[];
 }
 
-const words = /[\p{L}\p{N}\p{M}_$]+|\s+|[^]/gu;
+const words = /[\p{L}\p{N}\p{M}_$]+|\s+|./gu;
 const statements = /[^;{},.]*[;{},.]|[^;{},.]+/g;
 /** A longer text is first compared by statements, which are fewer than words and more often unique. */
 const longText = 4000;

@@ -6,7 +6,7 @@ export type FileOutline = Pick<DiffFile, 'binary' | 'added' | 'removed' | 'hunks
 
 /** Beyond either limit, on either side, a file is described rather than compared. */
 export const maxBytes = 32 * 1024 * 1024;
-const maxLines = 1_000_000;
+const maxLines = 400_000;
 
 /** The bytes of both sides. Null means that there is no file. */
 export type Contents = [before: Uint8Array | null, after: Uint8Array | null];

@@ -1,0 +1,120 @@
+'use client';
+import { type RefObject, useEffect, useLayoutEffect, useState } from 'react';
+import { useLatest } from '../primitives/use-latest.ts';
+
+interface Entry {
+  key: string;
+  size: number;
+}
+
+export interface ListWindow {
+  /** The entries to draw. Each element carries its key as `data-key`. */
+  start: number;
+  end: number;
+  /** The first entry in sight. */
+  first: number;
+  /** The pixels that the entries in this range take. */
+  span(from: number, to: number): number;
+  /** False on the server and while hydrating, when no style may be written into the markup. */
+  measured: boolean;
+  /** Scrolls an entry to this many pixels below the top, and focuses it. */
+  reveal(index: number, margin: number): void;
+}
+
+/** Pixels drawn beyond each edge of what is in sight. */
+const overscan = 160;
+
+/** React 18 warns of a layout effect on the server. */
+export const useBeforePaint: typeof useEffect = (effect, dependencies) =>
+  // biome-ignore lint/correctness/useHookAtTopLevel: the choice never changes within a process
+  (typeof document === 'undefined' ? useEffect : useLayoutEffect)(effect, dependencies);
+
+/**
+ * Draws only the entries in sight. Wrapped rows have no known height, so each is measured once drawn, and
+ * the scroll position is corrected to hold the first entry in sight where the reader has it.
+ */
+export function useWindow(entries: Entry[], scroller: RefObject<HTMLElement | null>): ListWindow {
+  const [view, setView] = useState({ height: 0 });
+  // The anchor (`key`, `index`, `top`) moves with each scroll event, ahead of the render that follows it.
+  const [memory] = useState(() => ({
+    sizes: new Map<string, number>(),
+    key: '',
+    index: 0,
+    top: 0,
+    focus: false,
+  }));
+  const sizeOf = (index: number): number => {
+    const { key, size } = entries[index] as Entry;
+    return memory.sizes.get(key) ?? size;
+  };
+  const span = (from: number, to: number): number => {
+    let sum = 0;
+    for (let index = from; index < to; index++) sum += sizeOf(index);
+    return sum;
+  };
+
+  const anchor = (): number => {
+    const found = entries.findIndex((entry) => entry.key === memory.key);
+    return Math.max(0, found < 0 ? Math.min(memory.index, entries.length - 1) : found);
+  };
+
+  const first = anchor();
+  let start = first;
+  for (let left = overscan; start > 0 && left > 0; ) left -= sizeOf(--start);
+  let end = Math.min(first + 1, entries.length);
+  for (let left = view.height + overscan; end < entries.length && left > 0; ) left -= sizeOf(end++);
+
+  function settle(): void {
+    const element = scroller.current;
+    const height = element?.clientHeight;
+    if (!height) return;
+    let resized = height !== view.height;
+    for (const drawn of element.querySelectorAll<HTMLElement>('[data-key]')) {
+      const key = drawn.dataset.key as string;
+      resized ||= memory.sizes.get(key) !== drawn.offsetHeight;
+      memory.sizes.set(key, drawn.offsetHeight);
+      if (memory.focus && key === memory.key) {
+        (drawn.querySelector<HTMLElement>('input:enabled') ?? drawn).focus({ preventScroll: true });
+        memory.focus = false;
+      }
+    }
+    const moved = span(0, anchor()) - memory.top;
+    if (moved && element.scrollTop) element.scrollTop += moved;
+
+    const { scrollTop } = element;
+    let index = 0;
+    for (memory.top = 0; index < entries.length - 1 && memory.top + sizeOf(index) <= scrollTop; index++) {
+      memory.top += sizeOf(index);
+    }
+    Object.assign(memory, { key: entries[index]?.key, index });
+    if (resized || index !== first) setView({ height });
+  }
+
+  const latest = useLatest(settle);
+  useBeforePaint(settle);
+  useEffect(() => {
+    const element = scroller.current as HTMLElement;
+    const onChange = (): void => latest.current();
+    const observer = new ResizeObserver(onChange);
+    observer.observe(element);
+    observer.observe(element.firstElementChild as Element);
+    element.addEventListener('scroll', onChange);
+    return () => {
+      observer.disconnect();
+      element.removeEventListener('scroll', onChange);
+    };
+  }, [scroller, latest]);
+
+  return {
+    start,
+    end,
+    first,
+    span,
+    measured: view.height > 0,
+    reveal(index, margin) {
+      Object.assign(memory, { key: entries[index]?.key, index, top: span(0, index), focus: true });
+      scroller.current?.scrollTo({ top: memory.top - margin, behavior: 'instant' });
+      setView({ ...view });
+    },
+  };
+}

@@ -1,0 +1,95 @@
+'use client';
+import { type CSSProperties, forwardRef, type KeyboardEvent, useMemo, useRef } from 'react';
+import { focusedElement } from '../primitives/focus.ts';
+import { composeHandlers, type Part, type PartProps, useComposedRef } from '../primitives/parts.ts';
+import { nameOf } from './file-title.tsx';
+import { ItemView } from './item-views.tsx';
+import { type Item, listItems, rowsOf } from './items.ts';
+import { useDiff } from './root.tsx';
+import { useBeforePaint, useWindow } from './use-window.ts';
+
+/** The scrolling list of rows. Give it a bounded height and `overflow: auto`, or it draws them all. */
+export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Viewport(
+  props: PartProps<'section'>,
+  ref,
+) {
+  const diff = useDiff();
+  const { files, store, loadRows, splitRows, t } = diff;
+  const scroller = useRef<HTMLElement>(null);
+  const focused = useRef<Element>(undefined);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the store is mutable, and its shape says when it changed
+  const items = useMemo(() => listItems(files, store.states, splitRows ? 40 : 10), [store, store.shape()]);
+  const { start, end, first, span, measured, reveal } = useWindow(items, scroller);
+
+  const drawn = new Map<number, Item[]>();
+  for (const item of items.slice(start, end)) drawn.set(item.file, [...(drawn.get(item.file) ?? []), item]);
+  // The header of the top file stays drawn, since it sticks.
+  const header = items.findIndex((item) => item.kind === 'header' && item.file === items[start]?.file);
+  const headerSize = header < 0 ? 0 : span(header, header + 1);
+  const stuck = header >= 0 && header < start;
+  if (stuck) drawn.get((items[header] as Item).file)?.unshift(items[header] as Item);
+
+  useBeforePaint(() => {
+    for (const [file, shown] of drawn) {
+      if (loadRows && !store.states[file]?.collapsed) store.need(file, shown.flatMap(rowsOf));
+    }
+    // A control that scrolled out of the list, or was used up, must not take the keyboard with it.
+    if (focused.current?.isConnected === false && focusedElement() === document.body) {
+      scroller.current?.focus({ preventScroll: true });
+    }
+  });
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    // These scroll the rows, and must not also pick an answer on a card around them.
+    if (/^(Arrow|Page|Home|End| )/.test(event.key)) event.stopPropagation();
+    if (!/^[jk]$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = (event.target as HTMLElement).closest<HTMLElement>('[data-key]')?.dataset.key;
+    const from = items.findIndex((item) => item.key === key);
+    const isStop = (item: Item): boolean => item.kind === 'header' || item.heading !== undefined;
+    const to =
+      event.key === 'j'
+        ? items.findIndex((item, index) => isStop(item) && index > (from < 0 ? first - 1 : from))
+        : items.findLastIndex((item, index) => isStop(item) && index < (from < 0 ? first : from));
+    if (to >= 0) reveal(to, items[to]?.kind === 'header' ? 0 : headerSize);
+    event.preventDefault();
+  }
+
+  const lines = Math.max(10, ...store.states.map((state) => state.layout?.lines ?? 0));
+  const style = {
+    paddingTop: span(0, start) - (stuck ? headerSize : 0),
+    paddingBottom: span(end, items.length),
+    overflowAnchor: 'none',
+    '--cs-diff-digits': `${lines}`.length,
+  } as CSSProperties;
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a group, since many diffs on a page would be as many landmarks
+    <section
+      data-cs-part="diff-viewport"
+      role="group"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+      tabIndex={0}
+      dir="ltr"
+      aria-label={t('diffPreview.label', { name: nameOf(diff) })}
+      aria-keyshortcuts="j k"
+      {...props}
+      ref={useComposedRef(ref, scroller)}
+      onKeyDown={composeHandlers(props.onKeyDown, onKeyDown)}
+      onFocus={composeHandlers(props.onFocus, (event) => {
+        focused.current = event.target;
+      })}
+      onBlur={composeHandlers(props.onBlur, () => {
+        focused.current = undefined;
+      })}
+    >
+      <div style={measured ? style : undefined}>
+        {Array.from(drawn, ([file, shown]) => (
+          <div key={file} data-cs-part="diff-file" data-status={files[file]?.status}>
+            {shown.map((item) => (
+              <ItemView key={item.key} item={item} sized={measured} />
+            ))}
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+});
