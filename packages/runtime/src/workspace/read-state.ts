@@ -32,16 +32,18 @@ export function notAFile(path: string, stats: Stats): CountersignError {
   );
 }
 
+export function tooLarge(path: string, size: number): CountersignError {
+  return new CountersignError(
+    'too-large',
+    `At ${size} bytes, ${path} is over the limit of 20 MB. Use a command for a file of this size.`,
+  );
+}
+
 /** The contents of a file, or the target of a symlink. */
 export async function readBytes(realPath: string, stats: Stats, maxBytes = maxFileBytes): Promise<Buffer> {
   if (stats.isSymbolicLink()) return readlink(realPath, 'buffer');
   if (!stats.isFile()) throw notAFile(realPath, stats);
-  if (stats.size > maxBytes) {
-    throw new CountersignError(
-      'too-large',
-      `${realPath} has ${stats.size} bytes, and the limit is ${maxBytes}. Use a command for a file of this size.`,
-    );
-  }
+  if (stats.size > maxBytes) throw tooLarge(realPath, stats.size);
   return readFile(realPath, { flag: readFlags });
 }
 

@@ -25,7 +25,7 @@ const marks = {
 };
 
 /** The format that a file's bytes declare. Windows-1252 stands in for every legacy encoding: it keeps each byte. */
-export function formatOf(bytes: Uint8Array): TextFormat {
+function formatOf(bytes: Uint8Array): TextFormat {
   const start = Buffer.from(bytes.subarray(0, 4)).toString('hex');
   const marked = Object.entries(marks).find(([, mark]) => start.startsWith(mark))?.[0];
   const encoding = marked ?? 'utf-8';
@@ -39,6 +39,19 @@ export function decodeText(bytes: Uint8Array): DecodedText | undefined {
   const text = iconv.decode(bytes, format.encoding);
   if (text.includes('\0')) return undefined;
   return format.encoding === 'utf-8' || encode(text, format).equals(bytes) ? { text, ...format } : undefined;
+}
+
+/** Decodes a file piece by piece, in the format of its first bytes. */
+export function streamDecoder(head: Buffer, whole: boolean): (bytes: Buffer) => string {
+  const decoder = iconv.getDecoder(formatOf(whole ? head : wholeCharacters(head)).encoding);
+  return (bytes) => decoder.write(bytes);
+}
+
+/** A slice of a file without the UTF-8 characters that its edges may have cut through. */
+export function wholeCharacters(bytes: Buffer): Buffer {
+  const start = bytes.findIndex((byte) => byte >> 6 !== 0b10);
+  const last = bytes.findLastIndex((byte) => byte >> 6 !== 0b10);
+  return bytes.subarray(Math.max(start, 0), (bytes[last] ?? 0) < 0x80 ? last + 1 : last);
 }
 
 /** Throws rather than write a character that the encoding would turn into another. */

@@ -1,7 +1,33 @@
+import { z } from 'zod';
+import { parse } from '../../parse.ts';
 import type { Toolset } from '../toolset.ts';
+import { applyPatchTool } from './apply-patch.ts';
+import { editFileTool } from './edit-file.ts';
+import { findFilesTool } from './find-files.ts';
+import { listDirectoryTool } from './list-directory.ts';
+import { readFileTool } from './read-file.ts';
+import { searchCodebaseTool } from './search-codebase.ts';
+import { viewImageTool } from './view-image.ts';
+import { writeFileTool } from './write-file.ts';
 
-export type FileOptions = {};
+export const fileOptionsSchema = z.strictObject({
+  /** What needs a file to have been read in this session, and to be unchanged since. `edit` covers overwriting too. */
+  requireRead: z.enum(['overwrite', 'edit', 'never']).default('overwrite'),
+});
+export type FileOptions = z.input<typeof fileOptionsSchema>;
 
-export function fileTools(_options: FileOptions): Toolset {
-  return { tools: [] };
+export function fileTools(options: FileOptions = {}): Toolset {
+  const { requireRead } = parse(fileOptionsSchema, options, 'invalid-options', 'The option files');
+  return {
+    tools: [
+      readFileTool,
+      viewImageTool,
+      listDirectoryTool,
+      findFilesTool,
+      searchCodebaseTool,
+      writeFileTool({ mustRead: requireRead !== 'never' }),
+      editFileTool({ mustRead: requireRead === 'edit' }),
+      applyPatchTool({ mustRead: requireRead === 'edit' }),
+    ],
+  };
 }

@@ -1,0 +1,32 @@
+import { headBytes } from '../truncate.ts';
+
+const space = /\s/;
+/** Finding a near match is a courtesy, and not worth holding up other calls for. */
+const longestSearched = 4_000_000;
+const shownBytes = 2000;
+
+/** The line numbers of offsets that are in rising order. */
+export function lineNumbers(text: string, offsets: number[]): number[] {
+  let line = 1;
+  let next = text.indexOf('\n');
+  return offsets.map((offset) => {
+    for (; next >= 0 && next < offset; next = text.indexOf('\n', next + 1)) line++;
+    return line;
+  });
+}
+
+/** Points at a place that differs from the wanted text only in white space, with its lines as they really are. */
+export function describeNearMatch(text: string, wanted: string): string | undefined {
+  const bare = wanted.replace(/\s+/g, '');
+  const at = bare && text.length <= longestSearched ? text.replace(/\s+/g, '').indexOf(bare) : -1;
+  if (at < 0) return undefined;
+  let [start, end] = [0, 0];
+  for (let seen = 0; seen < at + bare.length; end++) {
+    const code = text.charCodeAt(end);
+    if ((code <= 32 || code > 126) && space.test(text.charAt(end))) continue;
+    if (seen++ === at) start = end;
+  }
+  const lineStart = Math.max(text.lastIndexOf('\n', start) + 1, start - 200);
+  const shown = JSON.stringify(headBytes(text.slice(lineStart, end), shownBytes));
+  return `A near match at line ${lineNumbers(text, [start])[0]} differs only in white space: ${shown}. Copy it exactly.`;
+}
