@@ -2,7 +2,7 @@ import type { DiffRow } from '@countersign/protocol';
 
 /** A longer line gets no colours, and comes in pieces, so that no row is costly to send or to draw. */
 export const longLine = 1000;
-const pieceLength = 500;
+const pieceLength = 250;
 
 export function endingOf(line: string): NonNullable<DiffRow['ending']> {
   if (line.endsWith('\r\n')) return 'crlf';

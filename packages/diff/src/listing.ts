@@ -16,7 +16,7 @@ export interface Slot {
 }
 
 /** A line of more pieces than this has its unchanged pieces folded. */
-const mostUnfoldedPieces = 4;
+const mostUnfoldedPieces = 8;
 /** Characters that stay in sight on each side of a change within a folded line. */
 const markMargin = 60;
 const headingLength = 80;
@@ -37,14 +37,14 @@ export class Listing {
     const passUnchanged = (oldTo: number, hidden: boolean): void => {
       while (oldAt < oldTo) this.#addLine(oldAt++, newAt++, undefined, hidden && view !== 'whole');
     };
-    let heading = '';
+    let heading: string | undefined;
     let searched = 0;
     for (const hunk of comparison.hunks) {
       passUnchanged(hunk.oldFrom, true);
       const changedAt = (hunk.edits[0] as Edit).oldFrom;
       heading = findHeading(comparison.before, searched, changedAt) ?? heading;
       searched = changedAt;
-      this.sections.push({ rows: 0, heading });
+      this.sections.push({ rows: 0, heading: heading ?? rangeOf(hunk) });
       for (const edit of hunk.edits) {
         passUnchanged(edit.oldFrom, false);
         this.#addEdit(edit);
@@ -140,6 +140,10 @@ function findHeading(lines: string[], from: number, to: number): string | undefi
     return line.slice(0, cutBefore(line, headingLength)).replace(/[\s{(:;=]+$/, '');
   }
   return undefined;
+}
+
+function rangeOf({ oldFrom, oldTo, newFrom, newTo }: Edit): string {
+  return `−${oldFrom + 1},${oldTo - oldFrom} +${newFrom + 1},${newTo - newFrom}`;
 }
 
 /** The marks that fall within a piece, measured from its start. */

@@ -2,7 +2,7 @@ import type { DiffLayout, DiffPage, DiffQuery, DiffRow } from '@countersign/prot
 import { type Comparison, outline } from './comparison.ts';
 import type { Side } from './edit-detail.ts';
 import type { Grammar, Highlighter } from './grammar.ts';
-import { countPieces, cutBefore, pieceRange, textAt } from './line.ts';
+import { cutBefore, pieceRange, textAt } from './line.ts';
 import { Listing, type Slot, type View } from './listing.ts';
 import { Painter } from './painter.ts';
 
@@ -106,7 +106,8 @@ function openingOf(lines: string[]): DiffLayout['opening'] {
     const whole = length === text.length;
     const characters = total - passed - (whole ? line.length : length);
     if (characters === 0) return undefined;
-    const piece = countPieces(lines, at) > 1 && length > pieceRange(text, 0)[1] ? 1 : 0;
+    let piece = 0;
+    while (pieceRange(text, piece)[1] < length) piece++;
     return {
       rows: at + piece + 1,
       lastLength: length - pieceRange(text, piece)[0],

@@ -59,7 +59,7 @@ export const diffSectionSchema = z.object({
   rows: z.int(),
   /** It is hidden at first, and holds this many unchanged lines: 0 for an unchanged part of one long line. */
   folded: z.int().optional(),
-  /** A hunk starts here. This is the declaration that it lies in, or empty. */
+  /** A hunk starts here. This is the declaration that it lies in, or else its range of lines. */
   heading: z.string().optional(),
 });
 export type DiffSection = z.infer<typeof diffSectionSchema>;

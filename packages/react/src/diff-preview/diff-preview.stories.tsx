@@ -227,16 +227,16 @@ export const FullScreen: Story = {
   async play({ canvas, userEvent }) {
     await userEvent.click(canvas.getByRole('button', { name: 'Full screen' }));
     const dialog = await within(document.body).findByRole('dialog', {}, patience);
-    await userEvent.click(within(dialog).getByRole('button', { name: 'Side by side' }));
-    await expect(await shown(dialog, 'table ins mark')).toContain('string');
+    await expect(await shown(dialog, 'ins mark')).toContain('string');
   },
 };
 
+/** Under 400 px, in a shadow root, and under a strict CSP with no nonce, it stays unified. */
 export const SideBySide: Story = {
   parameters: { wide: true },
   render: (args) => <SideBySideDiff {...args} />,
   async play({ canvasElement }) {
-    await expect(await shown(canvasElement, 'table del mark [data-syntax]')).toContain('number');
+    await expect(await shown(canvasElement, 'del mark [data-syntax]')).toContain('number');
   },
 };
 

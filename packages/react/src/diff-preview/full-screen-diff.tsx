@@ -1,7 +1,7 @@
 'use client';
 import { type ReactNode, useState } from 'react';
 import { Dialog } from '../primitives/dialog.tsx';
-import { canInjectStyles, pageNonce } from './can-inject-styles.ts';
+import { canSplit } from './can-split.ts';
 import { Counts, nameOf } from './file-title.tsx';
 import { LazySplitRows } from './lazy-split-rows.tsx';
 import { Root, useDiff } from './root.tsx';
@@ -15,7 +15,7 @@ interface FullScreenDiffProps {
 export default function FullScreenDiff({ opener, onClose }: FullScreenDiffProps): ReactNode {
   const diff = useDiff();
   const { files, loadRows, hunks, onHunksChange, disabled, whole, sideBySide = true, nonce, t } = diff;
-  const [offered] = useState(() => sideBySide && canInjectStyles(opener, nonce ?? pageNonce()));
+  const [offered] = useState(() => sideBySide && canSplit(opener, window.innerWidth, nonce));
   const [split, setSplit] = useState(offered && !!diff.splitRows);
   const actions = (
     <>

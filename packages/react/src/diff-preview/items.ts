@@ -60,11 +60,11 @@ export function listItems(files: readonly DiffFile[], states: FileState[], block
     };
     add('notes', 0);
     const { sections } = layout;
-    // A file that is all new or all gone is one hunk, and needs no bar to say so.
-    const barless = layout.added + layout.removed > 0 && !(files[file]?.before && files[file].after);
+
     let start = 0;
     let hunk = -1;
-    let barDrawn = barless;
+    // A file's only hunk needs no bar at the very top: there is nothing to choose between, or to unfold.
+    let barDrawn = sections.filter((section) => section.heading !== undefined).length < 2;
     for (const [index, { rows, folded, heading }] of sections.entries()) {
       const end = start + rows;
       if (folded === undefined) {

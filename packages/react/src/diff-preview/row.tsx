@@ -50,12 +50,12 @@ export function RowText({ row }: { row: DiffRow }): ReactNode {
 
 export const Row: NamedExoticComponent<{ row: DiffRow }> = /* @__PURE__ */ memo(function Row({ row }) {
   const [Code, sign] = looks[row.kind];
-  const starts = !row.continued;
+  const number = (line?: number): ReactNode => line && (row.continued ? '↪' : line);
   return (
     <div data-cs-part="diff-row" data-kind={row.kind}>
-      <span data-cs-part="diff-old">{starts && row.oldLine}</span>
-      <span data-cs-part="diff-new">{starts && row.newLine}</span>
-      <span data-cs-part="diff-sign">{starts ? sign : '↪'}</span>
+      <span data-cs-part="diff-old">{number(row.oldLine)}</span>
+      <span data-cs-part="diff-new">{number(row.newLine)}</span>
+      <span data-cs-part="diff-sign">{sign}</span>
       <Code data-cs-part="diff-code">
         <RowText row={row} />
       </Code>

@@ -1,16 +1,21 @@
 'use client';
 import { type ReactNode, useRef, useState } from 'react';
-import { canInjectStyles, pageNonce } from './can-inject-styles.ts';
+import { canSplit } from './can-split.ts';
 import { DiffPreview, type DiffPreviewProps } from './diff-preview.tsx';
 import { LazySplitRows } from './lazy-split-rows.tsx';
 import { useBeforePaint } from './use-window.ts';
 
-/** A `DiffPreview` with old and new beside each other. It stays unified where that view cannot be styled. */
+/** A `DiffPreview` with old and new beside each other. It stays unified where that view would not work. */
 export function SideBySideDiff(props: DiffPreviewProps): ReactNode {
   const root = useRef<HTMLDivElement>(null);
   const [possible, setPossible] = useState(false);
   useBeforePaint(() => {
-    setPossible(!!root.current && canInjectStyles(root.current, props.nonce ?? pageNonce()));
+    const element = root.current as HTMLElement;
+    const judge = (): void => setPossible(canSplit(element, element.offsetWidth, props.nonce));
+    const observer = new ResizeObserver(judge);
+    observer.observe(element);
+    judge();
+    return () => observer.disconnect();
   }, [props.nonce]);
   return <DiffPreview {...props} ref={root} splitRows={possible ? LazySplitRows : undefined} />;
 }

@@ -2,7 +2,7 @@
 import type { DiffRow } from '@countersign/protocol';
 import { type ReactNode, useEffect } from 'react';
 import DiffViewer, { type ReactDiffViewerProps } from 'react-diff-viewer-continued';
-import { pageNonce } from './can-inject-styles.ts';
+import { pageNonce } from './can-split.ts';
 import { useDiff } from './root.tsx';
 import { RowText } from './row.tsx';
 

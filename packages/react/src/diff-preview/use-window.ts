@@ -13,8 +13,8 @@ export interface ListWindow {
   end: number;
   /** The first entry in sight. */
   first: number;
-  /** The pixels that the entries in this range take. */
-  span(from: number, to: number): number;
+  /** In pixels: as measured, or else as guessed. */
+  sizeOf(index: number): number;
   /** False on the server and while hydrating, when no style may be written into the markup. */
   measured: boolean;
   /** Scrolls an entry to this many pixels below the top, and focuses it. */
@@ -26,7 +26,6 @@ const overscan = 160;
 
 /** React 18 warns of a layout effect on the server. */
 export const useBeforePaint: typeof useEffect = (effect, dependencies) =>
-  // biome-ignore lint/correctness/useHookAtTopLevel: the choice never changes within a process
   (typeof document === 'undefined' ? useEffect : useLayoutEffect)(effect, dependencies);
 
 /**
@@ -47,9 +46,9 @@ export function useWindow(entries: Entry[], scroller: RefObject<HTMLElement | nu
     const { key, size } = entries[index] as Entry;
     return memory.sizes.get(key) ?? size;
   };
-  const span = (from: number, to: number): number => {
+  const topOf = (entry: number): number => {
     let sum = 0;
-    for (let index = from; index < to; index++) sum += sizeOf(index);
+    for (let index = 0; index < entry; index++) sum += sizeOf(index);
     return sum;
   };
 
@@ -78,7 +77,7 @@ export function useWindow(entries: Entry[], scroller: RefObject<HTMLElement | nu
         memory.focus = false;
       }
     }
-    const moved = span(0, anchor()) - memory.top;
+    const moved = topOf(anchor()) - memory.top;
     if (moved && element.scrollTop) element.scrollTop += moved;
 
     const { scrollTop } = element;
@@ -109,10 +108,10 @@ export function useWindow(entries: Entry[], scroller: RefObject<HTMLElement | nu
     start,
     end,
     first,
-    span,
+    sizeOf,
     measured: view.height > 0,
     reveal(index, margin) {
-      Object.assign(memory, { key: entries[index]?.key, index, top: span(0, index), focus: true });
+      Object.assign(memory, { key: entries[index]?.key, index, top: topOf(index), focus: true });
       scroller.current?.scrollTo({ top: memory.top - margin, behavior: 'instant' });
       setView({ ...view });
     },

@@ -19,15 +19,21 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
   const focused = useRef<Element>(undefined);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the store is mutable, and its shape says when it changed
   const items = useMemo(() => listItems(files, store.states, splitRows ? 40 : 10), [store, store.shape()]);
-  const { start, end, first, span, measured, reveal } = useWindow(items, scroller);
+  const { start, end, first, sizeOf, measured, reveal } = useWindow(items, scroller);
 
+  // A file's header and its "more" button stick to the edges, so they are drawn with any part of it.
   const drawn = new Map<number, Item[]>();
-  for (const item of items.slice(start, end)) drawn.set(item.file, [...(drawn.get(item.file) ?? []), item]);
-  // The header of the top file stays drawn, since it sticks.
-  const header = items.findIndex((item) => item.kind === 'header' && item.file === items[start]?.file);
-  const headerSize = header < 0 ? 0 : span(header, header + 1);
-  const stuck = header >= 0 && header < start;
-  if (stuck) drawn.get((items[header] as Item).file)?.unshift(items[header] as Item);
+  let paddingTop = 0;
+  let paddingBottom = 0;
+  let headerSize = 0;
+  for (const [index, item] of items.entries()) {
+    const { kind, file } = item;
+    const topHeader = kind === 'header' && file === items[start]?.file;
+    if (topHeader) headerSize = sizeOf(index);
+    if (index < start && !topHeader) paddingTop += sizeOf(index);
+    else if (index >= end && !(kind === 'more' && drawn.has(file))) paddingBottom += sizeOf(index);
+    else drawn.set(file, [...(drawn.get(file) ?? []), item]);
+  }
 
   useBeforePaint(() => {
     for (const [file, shown] of drawn) {
@@ -56,8 +62,8 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
 
   const lines = Math.max(10, ...store.states.map((state) => state.layout?.lines ?? 0));
   const style = {
-    paddingTop: span(0, start) - (stuck ? headerSize : 0),
-    paddingBottom: span(end, items.length),
+    paddingTop,
+    paddingBottom,
     overflowAnchor: 'none',
     '--cs-diff-digits': `${lines}`.length,
   } as CSSProperties;

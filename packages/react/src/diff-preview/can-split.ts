@@ -1,3 +1,6 @@
+/** In fewer pixels than this, each column would hold a word or two. */
+const leastWidth = 400;
+
 const tried = new Map<string | undefined, boolean>();
 
 /** The page's own nonce, which frameworks put on their scripts, styles or a meta element. */
@@ -9,7 +12,7 @@ export function pageNonce(): string | undefined {
  * Whether a style element added to the document would reach this element. A page cannot read its own
  * policy, so this tries once, and a policy that refuses will report that one attempt.
  */
-export function canInjectStyles(element: Element, nonce: string | undefined): boolean {
+function canInjectStyles(element: Element, nonce: string | undefined): boolean {
   if (element.getRootNode() !== document) return false;
   if (!tried.has(nonce)) {
     const style = document.createElement('style');
@@ -19,4 +22,9 @@ export function canInjectStyles(element: Element, nonce: string | undefined): bo
     style.remove();
   }
   return tried.get(nonce) === true;
+}
+
+/** Whether the side-by-side view would work at this place in the page, and at this width. */
+export function canSplit(element: Element, width: number, nonce = pageNonce()): boolean {
+  return width >= leastWidth && canInjectStyles(element, nonce);
 }
