@@ -6,7 +6,6 @@ export * from './client/index.ts';
 export * from './diff-preview/index.ts';
 export * from './permissions-panel/index.ts';
 export * from './plan-view/index.ts';
-export { dialogStrings } from './primitives/dialog-strings.ts';
 export { VisibleText, type VisibleTextProps, visibleString } from './primitives/visible-text.tsx';
 export {
   type Timeline,
@@ -25,6 +24,7 @@ export { CountersignProvider, type CountersignProviderProps, useClient } from '.
 export { type Query, type QueryOptions, useQuery } from './provider/use-query.ts';
 export * from './rewind-dialog/index.ts';
 export * from './session-controls/index.ts';
+export { commonStrings } from './strings/common-strings.ts';
 export {
   type Strings,
   StringsProvider,

@@ -1,1 +1,12 @@
-export {};
+export { previewStrings } from '../preview-view/preview-strings.ts';
+export { PreviewView, type PreviewViewProps } from '../preview-view/preview-view.tsx';
+export { RuleText, ruleStrings } from '../rules/rule-text.tsx';
+export { ApprovalCard, type ApprovalCardProps } from './approval-card.tsx';
+export { ApprovalDialog } from './approval-dialog.tsx';
+export { type CardState, type ToolPreviewProps, useApprovalCard } from './card-state.ts';
+export { approvalCardStrings } from './card-strings.ts';
+export { type Flow, type FlowChoice, type FlowName, flows } from './flow.ts';
+export type { Draft, Offer } from './offer.ts';
+export type { ApprovalRootProps } from './root.tsx';
+export { approvalStepStrings } from './steps/step-strings.ts';
+export type { Outcome } from './use-question.ts';

@@ -49,6 +49,8 @@ export type Topic = keyof Topics;
 /** One session of a runtime, as a page sees it. It needs no framework. */
 export interface Client {
   readonly sessionId: string;
+  /** Where the runtime is mounted, as it was given. The in-memory client has none. */
+  readonly url?: string;
   /** Stays connected until every caller has called the function that it got. */
   connect(): () => void;
   /** Rejects with a `RequestError`. It waits for the first connection, but is never kept for a later one. */

@@ -151,6 +151,7 @@ export function createClient({ url, sessionId, token }: ClientOptions): Client {
 
   return {
     ...mirror.view,
+    url,
     sessionId,
     request,
     getInitial: blankTopic,

@@ -1,9 +1,9 @@
 'use client';
 import { Content, Portal, Root, Title } from '@radix-ui/react-dialog';
 import { type CSSProperties, type ReactNode, useEffect, useState } from 'react';
+import { commonStrings } from '../strings/common-strings.ts';
 import { useStrings } from '../strings/strings.tsx';
 import type { DialogProps } from './dialog.tsx';
-import { dialogStrings } from './dialog-strings.ts';
 import { focusedElement } from './focus.ts';
 import { closeIcon, Icon } from './icons.tsx';
 import { classNames } from './parts.ts';
@@ -55,9 +55,9 @@ function keepTabInside(layer: HTMLElement, event: KeyboardEvent): void {
   stops[0]?.focus();
 }
 
-export default function DialogLayer(props: DialogProps & { anchor: HTMLElement }): ReactNode {
+export function DialogLayer(props: DialogProps & { anchor: HTMLElement }): ReactNode {
   const { title, onClose, onEscape, size = 'medium', bare, role = 'dialog', takeFocus = true } = props;
-  const t = useStrings(dialogStrings);
+  const t = useStrings(commonStrings);
   const [{ container, attributes, opener }] = useState(() => surroundingsOf(props.anchor));
   const [layer, setLayer] = useState<HTMLElement | null>(null);
 
@@ -74,7 +74,12 @@ export default function DialogLayer(props: DialogProps & { anchor: HTMLElement }
       <Portal container={container}>
         <div ref={setLayer} className="cs cs-layer" data-cs-layer={role} data-size={size} {...attributes}>
           {/* Not Radix's overlay, whose scroll lock adds a style element that a strict CSP refuses. */}
-          <div className="cs-backdrop" aria-hidden="true" onClick={onClose} />
+          <div
+            className="cs-backdrop"
+            aria-hidden="true"
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={onClose}
+          />
           <Content
             role={role}
             className={classNames('cs-dialog', props.className)}
@@ -105,7 +110,7 @@ export default function DialogLayer(props: DialogProps & { anchor: HTMLElement }
                   className="cs-button"
                   data-variant="ghost"
                   data-icon=""
-                  aria-label={t('dialog.close')}
+                  aria-label={t('common.close')}
                   onClick={onClose}
                 >
                   <Icon path={closeIcon} />

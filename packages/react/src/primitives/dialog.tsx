@@ -1,5 +1,6 @@
 'use client';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
+import { onDemand } from './on-demand.tsx';
 
 export interface DialogProps {
   open: boolean;
@@ -21,7 +22,7 @@ export interface DialogProps {
   children?: ReactNode;
 }
 
-const DialogLayer = /* @__PURE__ */ lazy(() => import('./dialog-layer.tsx'));
+const DialogLayer = /* @__PURE__ */ onDemand(async () => (await import('./dialog-layer.tsx')).DialogLayer);
 
 /** A modal dialog over the window. Radix loads when one first opens. */
 export function Dialog(props: DialogProps): ReactNode {
@@ -31,11 +32,7 @@ export function Dialog(props: DialogProps): ReactNode {
   return (
     <>
       <span hidden ref={setAnchor} />
-      {anchor && (
-        <Suspense>
-          <DialogLayer {...props} anchor={anchor} />
-        </Suspense>
-      )}
+      {anchor && <DialogLayer {...props} anchor={anchor} />}
     </>
   );
 }

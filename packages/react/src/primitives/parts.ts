@@ -37,6 +37,7 @@ export interface PartContext<Value> {
 
 export function createPartContext<Value>(root: string): PartContext<Value> {
   const Context = createContext<Value | undefined>(undefined);
+  // biome-ignore lint/correctness/noComponentHookFactories: called once for each root, as its module loads
   function usePartContext(): Value {
     const value = useContext(Context);
     if (value === undefined) throw new Error(`This part must be inside ${root}.`);
@@ -54,6 +55,7 @@ export function part<Element extends Tag, Own = unknown>(
   name: string,
   useProps: (props: PartProps<Element, Own>) => (ComponentPropsWithoutRef<Element> & DataAttributes) | null,
 ): Part<Element, Own> {
+  // biome-ignore lint/correctness/noComponentHookFactories: called once for each part, as its module loads
   const Component = forwardRef<ComponentRef<Element>, PartProps<Element, Own>>((given, ref) => {
     const props = useProps(given as PartProps<Element, Own>);
     return props && createElement(tag, { 'data-cs-part': name, ...props, ref });

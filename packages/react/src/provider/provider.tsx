@@ -7,8 +7,12 @@ import { StringsProvider, type StringsProviderProps } from '../strings/strings.t
 
 const ClientContext = /* @__PURE__ */ createContext<Client | undefined>(undefined);
 
-export type CountersignProviderProps = StringsProviderProps &
-  (
+const NonceContext = /* @__PURE__ */ createContext<string | undefined>(undefined);
+
+export type CountersignProviderProps = StringsProviderProps & {
+  /** The page's CSP nonce for styles. Only the side-by-side diff needs one. */
+  nonce?: string;
+} & (
     | (ClientOptions & { client?: undefined })
     | ({ client: Client } & Partial<Record<keyof ClientOptions, never>>)
   );
@@ -22,7 +26,7 @@ export type CountersignProviderProps = StringsProviderProps &
  * </CountersignProvider>
  */
 export function CountersignProvider(props: CountersignProviderProps): ReactNode {
-  const { client: given, url, sessionId, token, ...language } = props;
+  const { client: given, url, sessionId, token, nonce, ...language } = props;
   const latestToken = useLatest(token);
   // An inline function is new on every render, and that is no reason to reconnect.
   const fixedToken = typeof token === 'function' ? null : token;
@@ -37,7 +41,9 @@ export function CountersignProvider(props: CountersignProviderProps): ReactNode 
   useEffect(() => client.connect(), [client]);
   return (
     <ClientContext.Provider value={client}>
-      <StringsProvider {...language} />
+      <NonceContext.Provider value={nonce}>
+        <StringsProvider {...language} />
+      </NonceContext.Provider>
     </ClientContext.Provider>
   );
 }
@@ -51,4 +57,8 @@ export function useClient(): Client {
   const client = useOptionalClient();
   if (!client) throw new Error('This component or hook must be inside a CountersignProvider.');
   return client;
+}
+
+export function useNonce(): string | undefined {
+  return useContext(NonceContext);
 }

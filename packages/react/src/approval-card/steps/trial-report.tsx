@@ -1,0 +1,39 @@
+'use client';
+import type { Trial } from '@countersign/protocol';
+import type { ReactNode } from 'react';
+import { alertIcon, Icon } from '../../primitives/icons.tsx';
+import { LongText } from '../../primitives/long-text.tsx';
+import { VisibleText } from '../../primitives/visible-text.tsx';
+import { useStrings } from '../../strings/strings.tsx';
+import { approvalStepStrings } from './step-strings.ts';
+
+/** How a trial run ended and what it printed. Its diff follows. */
+export function TrialReport({ trial: { output, exitCode, files, incomplete } }: { trial: Trial }): ReactNode {
+  const t = useStrings(approvalStepStrings);
+  return (
+    <div className="cs cs-preview">
+      <div className="cs-approval-trial" role="status">
+        <b>{t('approvalCard.trialTitle')}</b>
+        <span className="cs-muted">
+          {t(files.length > 0 ? 'approvalCard.trialFiles' : 'approvalCard.trialNothing', {
+            count: files.length,
+          })}
+        </span>
+        <span className="cs-chip" data-tone={exitCode === 0 ? 'success' : 'danger'}>
+          {exitCode === null
+            ? t('approvalCard.trialStopped')
+            : t('approvalCard.trialExit', { code: exitCode })}
+        </span>
+      </div>
+      {output && <LongText text={output} className="cs-preview-box cs-preview-code" />}
+      {incomplete && (
+        <p className="cs-note" data-tone="warning">
+          <Icon path={alertIcon} />
+          <span>
+            <VisibleText text={t('approvalCard.trialIncomplete', { reason: incomplete })} />
+          </span>
+        </p>
+      )}
+    </div>
+  );
+}

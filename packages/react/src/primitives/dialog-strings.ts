@@ -1,3 +1,0 @@
-import type { Strings } from '../strings/strings.tsx';
-
-export const dialogStrings = { 'dialog.close': 'Close' } satisfies Strings;
