@@ -25,7 +25,7 @@ export interface Judgement {
   verdicts: Verdict[];
   /** Under full access, the verdict without it. */
   wouldHaveBeen?: Verdict;
-  /** Every effect only looks, or was allowed by `readOnlyCommands`. */
+  /** Every effect only looks or is a read-only command, and no command names a secret. */
   readOnly: boolean;
   risk: Risk;
 }

@@ -1,0 +1,77 @@
+import { homedir } from 'node:os';
+import { posix, sep } from 'node:path';
+import { expand } from 'brace-expansion';
+import picomatch from 'picomatch';
+
+/** One alternative of a rule's `path`, with `/` between its segments. */
+export interface PathPattern {
+  glob: string;
+  absolute: boolean;
+  /** The one path that it names, if it has no wildcard. */
+  literal?: string;
+}
+
+const maxAlternatives = 256;
+const wildcards = /(?<!\\)(?:[*?]|\[[^/]*\])/;
+
+export function withSlashes(path: string): string {
+  return sep === '/' ? path : path.replaceAll(sep, '/');
+}
+
+/** A pattern that matches this path alone. */
+export function escapePath(path: string): string {
+  return withSlashes(path).replace(/[\\*?[\]{}]|^[!~]/g, '\\$&');
+}
+
+/** Throws an error that says what is wrong with a bad pattern. */
+export function parsePathPattern(pattern: string): PathPattern[] {
+  const unescaped = pattern.replace(/\\[\\*?[\]{}()!~]/g, '');
+  if (pattern.startsWith('!')) throw new Error('a pattern cannot be negated. Use a rule with another action');
+  if (/[\\\0]/.test(unescaped)) throw new Error('write / between folders');
+  for (const [open, close] of [
+    ['[', ']'],
+    ['{', '}'],
+  ] as const) {
+    if (unescaped.split(open).length !== unescaped.split(close).length) {
+      throw new Error(`${open} and ${close} do not pair up`);
+    }
+  }
+  // Expansion drops backslashes, so each escape passes through it as a character code.
+  const shielded = pattern.replace(/\\(.)/g, (_, escaped: string) => `\0${escaped.charCodeAt(0)};`);
+  const alternatives = expand(shielded, { max: maxAlternatives + 1 });
+  if (alternatives.length > maxAlternatives) throw new Error(`it has over ${maxAlternatives} alternatives`);
+  return alternatives.map((alternative) => {
+    const glob = posix.normalize(
+      alternative
+        .replace(/\0(\d+);/g, (_, code: string) => `\\${String.fromCharCode(Number(code))}`)
+        .replace(/^~(?=\/|$)/, () => escapePath(homedir()))
+        .replace(/\/$/, '/**'),
+    );
+    return {
+      glob,
+      absolute: /^(\/|[a-z]:\/)/i.test(glob),
+      literal: wildcards.test(glob) ? undefined : glob.replace(/\\(.)/g, '$1'),
+    };
+  });
+}
+
+/** The expression of a glob in which only `*`, `**`, `?` and `[...]` are special. */
+export function globExpression(glob: string): RegExp {
+  if (glob === '/**') return /^\//;
+  if (glob === '**') return /^/;
+  const plain = glob.replace(/\\.|[()|+"{}]/gs, (text) => (text.length === 1 ? `\\${text}` : text));
+  return picomatch.makeRe(plain, {
+    dot: true,
+    nonegate: true,
+    noextglob: true,
+    posix: true,
+    fastpaths: false,
+    windows: false,
+    flags: 's',
+  });
+}
+
+/** Pieces of text that every match of a glob contains. */
+export function literalsOf(glob: string): string[] {
+  return glob.split(/\\.|\[.*\]|[*?]/s).map((piece) => piece.replace(/^\/|\/$/g, ''));
+}

@@ -1,0 +1,102 @@
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
+import type { Effect, EffectOf, Rule } from '@countersign/protocol';
+import { displayPath, isInside } from '../workspace/paths.ts';
+import type { Finding } from './because.ts';
+import { formatCommandPattern } from './command-pattern.ts';
+import { findingsOf } from './judge.ts';
+import { escapePath } from './path-pattern.ts';
+import type { Policy, Subject } from './policy.ts';
+import { compileRules } from './rule-set.ts';
+
+type Target = Omit<Rule, 'action'>;
+
+const maxRules = 50;
+const siteName = /^(?:[\w-]+\.)*[\w-]+\.?$|^\[[\da-f:]+\]$/i;
+
+/** What a rule on the whole of this tool says, so that it lapses if the tool's definition changes. */
+export function toolTarget({ name, fingerprint }: Subject['tool']): Target {
+  return fingerprint === undefined ? { tool: name } : { tool: name, definition: fingerprint };
+}
+
+function commandTarget({ argv, forms = [argv], stem, unknown }: EffectOf<'run'>): Target | undefined {
+  const kept = (forms.at(-1) ?? argv).slice(0, stem);
+  const words = kept.filter((word) => word !== null);
+  const open = stem !== undefined;
+  // As the last word of a rule, `*` would stand for any arguments.
+  if (unknown || !words[0] || words.length < kept.length || (!open && words.at(-1) === '*')) return undefined;
+  return { command: formatCommandPattern({ words, open }) };
+}
+
+function folderTarget({ realPath, folder }: EffectOf<'read'>, workspace: string): Target | undefined {
+  const parent = folder ? realPath : dirname(realPath);
+  // A file that happens to lie in the home folder, or above the workspace, does not open all that is there.
+  if (isInside(parent, homedir()) || (!folder && isInside(parent, workspace))) {
+    return folder ? undefined : { path: escapePath(realPath), access: 'read' };
+  }
+  return { path: `${escapePath(parent)}/**`, access: 'read' };
+}
+
+function targetOf(effect: Effect, { tool }: Subject, { workspace }: Policy): Target | undefined {
+  switch (effect.kind) {
+    case 'run':
+      return commandTarget(effect);
+    case 'read':
+      return folderTarget(effect, workspace);
+    case 'reach':
+      return siteName.test(effect.host) ? { host: effect.host } : undefined;
+    case 'custom':
+      return effect.name === tool.name && !effect.escalation
+        ? toolTarget(tool)
+        : { ...toolTarget(tool), effect: effect.name };
+    case 'write': {
+      if (!isInside(workspace, effect.realPath)) return undefined;
+      // A yes to a note or an artifact is not a yes to editing the project.
+      const isOwnFile = displayPath(workspace, effect.realPath).startsWith('.countersign/');
+      return isOwnFile && effect.part === undefined ? toolTarget(tool) : { path: '**', access: 'write' };
+    }
+  }
+}
+
+function mayBeRemembered({ verdict, step, reason }: Finding): boolean {
+  return verdict === 'allow' || step === 8 || reason === 'readOutside';
+}
+
+/** Adds to `given` until the call is allowed. Empty if it cannot be. */
+export function completeRules(given: readonly Rule[], subject: Subject, policy: Policy): Rule[] {
+  const rules = [...given];
+  let last: Effect | undefined;
+  while (rules.length <= maxRules) {
+    const ruleSets = [...policy.ruleSets, compileRules(rules, 'session')];
+    const findings = findingsOf(subject, { ...policy, ruleSets });
+    if (!findings.every(mayBeRemembered)) break;
+    const effect = findings.find(({ verdict }) => verdict === 'ask')?.effect;
+    if (!effect) return rules;
+    const isReadOnly = effect.kind === 'run' && effect.readOnly;
+    const target: Target | undefined = isReadOnly
+      ? { readOnlyCommands: true }
+      : targetOf(effect, subject, policy);
+    if (!target || effect === last) break;
+    rules.push({ action: 'allow', ...target });
+    last = effect;
+  }
+  return [];
+}
+
+/** The fewest narrow rules that allow this call. Empty where it needs none, or none may be offered. */
+export function similarRules(subject: Subject, policy: Policy): Rule[] {
+  return completeRules([], subject, policy);
+}
+
+/** Rules that deny calls like this one, and leave alone the parts of it that are harmless. */
+export function similarDenials(subject: Subject, policy: Policy): Rule[] {
+  const asked = findingsOf(subject, policy)
+    .filter(({ verdict, effect }) => verdict === 'ask' && !(effect.kind === 'write' && effect.operand))
+    .map(({ effect }) => effect);
+  const weighty = asked.filter((effect) => !(effect.kind === 'run' && effect.readOnly));
+  const rules = (weighty.length > 0 ? weighty : asked).flatMap((effect): Rule[] => {
+    const { definition: _, ...target } = targetOf(effect, subject, policy) ?? {};
+    return Object.keys(target).length > 0 ? [{ action: 'deny', ...target }] : [];
+  });
+  return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
+}

@@ -1,0 +1,71 @@
+import type { EffectOf } from '@countersign/protocol';
+import type { Argument } from './argument.ts';
+
+/** How a program goes through a folder that it is given. */
+export interface Descent {
+  /** It sees names only, and no content. */
+  namesOnly?: boolean;
+  followsLinks?: boolean;
+  maxDepth?: number;
+  /** Globs on the names that it skips, and on the only file names that it reads. */
+  skipFolders?: string[];
+  skipFiles?: string[];
+  onlyFiles?: string[];
+  /** It chooses files as ripgrep does with these flags. */
+  ripgrep?: string[];
+}
+
+export interface FileUse {
+  file: Argument;
+  /** A `mention` is an argument that may or may not be a path. It counts only if it names a guarded file. */
+  access: 'read' | 'write' | 'mention';
+  descent?: Descent;
+  /** The file is written with a copy of this one, or is a folder that receives the copy. */
+  copyOf?: Argument;
+  /** It is no operand, so a rule on the command does not cover writing it. */
+  redirected?: boolean;
+}
+
+/** What a program does with its arguments. */
+export interface Behaviour {
+  readOnly?: boolean;
+  inert?: boolean;
+  unknown?: EffectOf<'run'>['unknown'];
+  /** How many leading words similar commands share. Without it, only the same command is similar. */
+  stem?: number;
+  files?: FileUse[];
+  /** The folders that it changes to, one after another, before it does anything. */
+  enters?: Argument[];
+  /** The commands that it starts. */
+  starts?: Argument[][];
+  /** The Bash scripts that it runs. */
+  scripts?: Argument[];
+  /** How it relates to the one command or script that it starts. */
+  wraps?: 'harmless' | 'runner' | 'same-shell';
+  /** It takes its code from standard input. */
+  codeFromInput?: 'bash' | 'other';
+  /** Other ways to write the same command. */
+  spellings?: Argument[][];
+  hosts?: string[];
+  /** The variables that it sets. */
+  assigns?: Argument[];
+  /** It obeys the configuration of the repository that it finds. */
+  usesRepository?: boolean;
+  /** The key of its explanation, where that is not its name. */
+  does?: string;
+}
+
+/** `args` are those after the program's name. */
+export type Program = (args: readonly Argument[], name: string) => Behaviour;
+
+export const listOf = (text: string): string[] => text.trim().split(/\s+/);
+
+export const uses = (files: readonly Argument[], access: FileUse['access'], descent?: Descent): FileUse[] =>
+  files.map((file) => ({ file, access, descent }));
+
+/** Gives each of several names, separated by spaces, the same entry. */
+export function byName<Entry>(table: Record<string, Entry>): Map<string, Entry> {
+  return new Map(
+    Object.entries(table).flatMap(([names, entry]) => listOf(names).map((name) => [name, entry] as const)),
+  );
+}

@@ -1,0 +1,104 @@
+import { basename, isAbsolute, normalize } from 'node:path';
+import type { Location } from '../workspace/location.ts';
+import type { FileUse } from './behaviour.ts';
+import { descend } from './descend.ts';
+import { expandGlob, kindOf, locateFrom } from './file-system.ts';
+import type { FileEffect, Folders, Step, Surroundings } from './step.ts';
+
+const noFile = /^\/dev\/(null|zero|u?random|std(in|out|err)|fd\/(1|2|63))$/;
+const root: Location = { path: '/', realPath: '/' };
+const maxReached = 200;
+
+function effectOf(
+  { access, redirected }: FileUse,
+  { path, realPath }: Location,
+  folder: boolean,
+): FileEffect {
+  return access === 'write'
+    ? { kind: 'write', path, realPath, ...(!redirected && { operand: true }) }
+    : { kind: 'read', path, realPath, ...(folder && { folder }) };
+}
+
+/** Notes the guarded files under a folder. With `copiedTo`, it is their copies that count. */
+async function addReached(
+  step: Step,
+  use: FileUse,
+  { folder, from, copiedTo }: { folder: Location; from: Location; copiedTo?: Location },
+  { budget, standsOut }: Surroundings,
+): Promise<void> {
+  if (!use.descent) return;
+  const named = [copiedTo ?? folder];
+  // Below a denied folder there is nothing more to learn.
+  if (standsOut(effectOf(use, copiedTo ?? folder, true), named)) return;
+  let isTooMuch = false;
+  const isComplete = await descend(folder, from, {
+    descent: use.descent,
+    budget,
+    rough: use.access === 'write' || use.descent.namesOnly === true,
+    visit(entry) {
+      const location = (copiedTo && locateFrom(copiedTo, entry.relative)) ?? entry;
+      const effect = effectOf(use, location, entry.folder);
+      if (isTooMuch || !standsOut(effect, named)) return !isTooMuch;
+      isTooMuch = step.reached.size >= maxReached;
+      step.add(effect, step.reached);
+      if (entry.folder) named.push(location);
+      return entry.folder && !standsOut(effect, named);
+    },
+  });
+  if (!isComplete || isTooMuch) step.doubt('file');
+}
+
+async function addFrom(step: Step, use: FileUse, from: Location, surroundings: Surroundings): Promise<void> {
+  const { file, access, copyOf } = use;
+  const given = locateFrom(from, file.text);
+  if (!given) return step.doubt(access === 'mention' ? undefined : 'file');
+  const kind = kindOf(given.realPath);
+
+  if (access === 'mention') {
+    // A bare word that happens to be a folder's name, such as a target of make, is no path.
+    const isPath = kind === 'file' || (kind === 'folder' && file.text.includes('/'));
+    const effect = effectOf(use, given, kind === 'folder');
+    if (isPath && surroundings.standsOut(effect, [root])) step.add(effect);
+    return;
+  }
+
+  const source = copyOf?.known ? locateFrom(from, copyOf.text) : undefined;
+  const isInto = source && (kind === 'folder' || file.text.endsWith('/'));
+  const location = (isInto && locateFrom(given, basename(copyOf?.text ?? ''))) || given;
+  const effect = effectOf(use, location, kind === 'folder');
+  const foundIn = file.foundIn ?? (isInto && copyOf?.foundIn ? file.text : undefined);
+  const base = foundIn === undefined ? undefined : locateFrom(from, foundIn);
+  // The folder stands for the matches of a glob, which may be thousands, except for those that are guarded.
+  if (base) step.add(effectOf(use, base, true));
+  if (!base) step.add(effect);
+  else if (surroundings.standsOut(effect, [base])) step.add(effect, step.reached);
+
+  if (source && kindOf(source.realPath) === 'folder') {
+    // With `-T`, or a trailing slash on BSD, the content lands in the target itself.
+    for (const copiedTo of new Set([location, given])) {
+      await addReached(step, use, { folder: source, from, copiedTo }, surroundings);
+    }
+  } else if (!copyOf && kind === 'folder')
+    await addReached(step, use, { folder: location, from }, surroundings);
+}
+
+/** Adds to a step the effects of using a file from each folder that the shell may be in. */
+export async function addFileUse(
+  step: Step,
+  use: FileUse,
+  folders: Folders,
+  surroundings: Surroundings,
+): Promise<void> {
+  const { file, access } = use;
+  if (file.known && (file.text === '' || noFile.test(normalize(file.text)))) return;
+  if (file.text === '-' && access !== 'write' && !use.redirected) return;
+  const starts = isAbsolute(file.text) ? [folders?.[0] ?? root] : folders;
+  if (!file.known || !starts) return step.doubt(access === 'mention' ? undefined : 'file');
+
+  for (const from of starts) {
+    for (const match of await expandGlob(file, from, surroundings.budget)) {
+      if (!match.known || !(await surroundings.budget.spend(10))) return step.doubt('file');
+      await addFrom(step, { ...use, file: match }, from, surroundings);
+    }
+  }
+}

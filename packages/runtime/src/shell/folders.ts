@@ -1,0 +1,53 @@
+import { homedir } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
+import type { Location } from '../workspace/location.ts';
+import { type Argument, literal } from './argument.ts';
+import { locateFrom } from './file-system.ts';
+import type { Folders } from './step.ts';
+
+/** Where the shell may be after a command has succeeded, and after it has failed. */
+export interface Flow {
+  ok: Folders;
+  failed: Folders;
+}
+
+const maxFolders = 8;
+const root: Location = { path: '/', realPath: '/' };
+
+export const staying = (folders: Folders): Flow => ({ ok: folders, failed: folders });
+
+export function union(...all: Folders[]): Folders {
+  const found = new Map<string, Location>();
+  for (const folders of all) {
+    if (!folders) return undefined;
+    for (const folder of folders) found.set(folder.path, folder);
+  }
+  return found.size > maxFolders ? undefined : [...found.values()];
+}
+
+export const either = ({ ok, failed }: Flow): Folders => union(ok, failed);
+
+/** Where changing to a path leads. Bash's own `cd` drops `..` from the path as written before it follows symlinks. */
+export function entering(folders: Folders, target: Argument, logical: boolean): Folders {
+  const starts = isAbsolute(target.text) ? [root] : folders;
+  if (!target.known || target.glob !== undefined || !starts) return undefined;
+  return union(
+    ...starts.map((from) => {
+      const physical = locateFrom(from, target.text);
+      if (!physical) return undefined;
+      if (!logical) return [{ path: physical.realPath, realPath: physical.realPath }];
+      const written = locateFrom(root, resolve(from.path, target.text));
+      // It falls back on the kernel's reading where the other does not exist.
+      if (written?.realPath === physical.realPath) return [written];
+      return written && [written, { path: physical.realPath, realPath: physical.realPath }];
+    }),
+  );
+}
+
+/** Where `cd`, `pushd` or `popd` leads. */
+export function changingFolder(name: string, args: readonly Argument[], folders: Folders): Folders {
+  const operands = args.filter(({ text }) => !/^(-[LPe]+|--)$/.test(text));
+  const [target = name === 'cd' ? literal(homedir()) : undefined] = operands;
+  if (name === 'popd' || !target || operands.length > 1 || /^[-+]/.test(target.text)) return undefined;
+  return entering(folders, target, !args.some(({ text }) => /^-\w*P/.test(text)));
+}

@@ -1,0 +1,199 @@
+import { posix } from 'node:path';
+import type { EffectOf } from '@countersign/protocol';
+import { type Argument, literal, supplied, wordsOf } from './argument.ts';
+import type { Behaviour } from './behaviour.ts';
+import { addFileUse } from './file-effects.ts';
+import { canEnter, expandGlob, isInBareRepository } from './file-system.ts';
+import { changingFolder, entering, type Flow, staying } from './folders.ts';
+import { behaviourOf } from './programs/index.ts';
+import type { Folders, Step, Surroundings } from './step.ts';
+import { behaviourOfAssignment, isAssignment, isHarmless, isScriptVariable, nameOf } from './variables.ts';
+
+/** One simple command, and what the walk through the script does for it. */
+export interface Invocation {
+  step: Step;
+  run: EffectOf<'run'>;
+  surroundings: Surroundings;
+  /** What it gets on standard input: a here-document's text, or something that is not known. */
+  input?: Argument;
+  /** Something that ran earlier may have changed the files. */
+  afterChange: boolean;
+  walkScript(script: string, folders: Folders): Promise<Flow>;
+  noteAssignment(assignment: Argument): void;
+}
+
+/** A command as allow rules and remembered answers see it. */
+export interface Invoked {
+  /** Without the harmless wrappers and variables before it. */
+  bare: readonly Argument[];
+  stem?: number;
+  readOnly?: boolean;
+  inert?: boolean;
+  does?: string;
+  flow: Flow;
+}
+
+const maxWrappers = 16;
+const maxWords = 64;
+
+async function expandAll(
+  args: readonly Argument[],
+  folders: Folders,
+  { budget }: Surroundings,
+): Promise<Argument[]> {
+  const expanded: Argument[][] = [];
+  for (const arg of args) {
+    if (arg.glob === undefined) expanded.push([arg]);
+    else for (const folder of folders ?? [undefined]) expanded.push(await expandGlob(arg, folder, budget));
+  }
+  return expanded.flat();
+}
+
+function spell({ run }: Invocation, ...commands: (readonly Argument[])[]): void {
+  run.inner ??= [];
+  // No rule is as long as the expansion of a glob can be.
+  const cut = (args: readonly Argument[]): readonly Argument[] =>
+    args.length > maxWords ? [...args.slice(0, maxWords), supplied('…')] : args;
+  run.inner.push(...commands.map((args) => wordsOf(cut(args))));
+}
+
+/** Follows everything that a behaviour leads to. Returns the last command or script that it started. */
+async function follow(
+  behaviour: Behaviour,
+  from: Folders,
+  call: Invocation,
+  depth: number,
+): Promise<Invoked | undefined> {
+  const { step, run, surroundings } = call;
+  step.doubt(behaviour.unknown);
+  spell(call, ...(behaviour.spellings ?? []));
+  if (behaviour.hosts?.length) run.hosts = [...(run.hosts ?? []), ...behaviour.hosts];
+
+  let folders = from;
+  for (const file of behaviour.enters ?? []) {
+    await addFileUse(step, { file, access: 'read' }, folders, surroundings);
+    folders = entering(folders, file, false);
+  }
+  for (const use of behaviour.files ?? []) await addFileUse(step, use, folders, surroundings);
+  if (
+    behaviour.usesRepository &&
+    (!folders || folders.some(({ realPath }) => isInBareRepository(realPath)))
+  ) {
+    behaviour.readOnly = false;
+  }
+  for (const assignment of behaviour.assigns ?? []) {
+    call.noteAssignment(assignment);
+    await follow(behaviourOfAssignment(assignment), folders, call, depth);
+  }
+
+  const { input } = call;
+  const scripts = [...(behaviour.scripts ?? [])];
+  if (behaviour.codeFromInput && input) {
+    if (!input.known) step.doubt('program');
+    else if (behaviour.codeFromInput === 'bash') scripts.push(input);
+  }
+  let started: Invoked | undefined;
+  for (const script of scripts) {
+    if (!script.known) step.doubt('program');
+    // Even a script that is not wholly known may show a command that is denied.
+    started = { bare: [], flow: await call.walkScript(script.known ? script.text : script.start, folders) };
+  }
+  for (const command of behaviour.starts ?? []) started = await invoke(command, folders, call, depth + 1);
+  return started;
+}
+
+async function changeFolder(
+  name: string,
+  args: Argument[],
+  folders: Folders,
+  call: Invocation,
+): Promise<Flow> {
+  const ok = changingFolder(name, args, folders);
+  if (!ok && name !== 'popd' && args[0]?.text !== '-') call.step.doubt('file');
+  for (const location of ok ?? []) call.step.add({ kind: 'read', ...location, folder: true });
+  const isSure = !call.afterChange && ok?.every(({ realPath }) => canEnter(realPath));
+  return { ok, failed: isSure ? [] : folders };
+}
+
+async function invokeProgram(
+  command: readonly Argument[],
+  folders: Folders,
+  call: Invocation,
+  depth: number,
+): Promise<Invoked> {
+  const [program = supplied(''), ...written] = command;
+  const unknown: Invoked = { bare: command, flow: staying(undefined) };
+  if (!program.known || program.glob !== undefined || depth > maxWrappers) {
+    call.step.doubt('program');
+    return unknown;
+  }
+  const args = await expandAll(written, folders, call.surroundings);
+  const isOnPath = !program.text.includes('/');
+  const base = posix.basename(program.text);
+  // On macOS and Windows, `RM` starts `rm`.
+  const name = /^[A-Z]{2,}$|^[A-Z][a-z]{1,4}$/.test(base) ? base.toLowerCase() : base;
+  for (const spelling of new Set([
+    program.text,
+    base,
+    name,
+    name.replace(/(?<=.)@.*|\.exe$/, ''),
+    posix.normalize(program.text),
+  ])) {
+    spell(call, [literal(spelling), ...written]);
+    if (written.some(({ glob }) => glob !== undefined)) spell(call, [literal(spelling), ...args]);
+  }
+  if (/^(cd|pushd|popd)$/.test(program.text)) {
+    const flow = await changeFolder(name, args, folders, call);
+    return { bare: command, readOnly: true, inert: true, does: 'cd', flow };
+  }
+  if (!isOnPath)
+    await addFileUse(call.step, { file: program, access: 'mention' }, folders, call.surroundings);
+
+  const behaviour = behaviourOf(name, args);
+  const started = await follow(behaviour, folders, call, depth);
+  const isGenuine = program.text === name;
+  const { wraps, starts: [inner] = [] } = behaviour;
+  const flow = started && isGenuine && wraps === 'same-shell' ? started.flow : staying(folders);
+  if (started && inner && wraps) {
+    // A wrapper's own words are not globs, so the command that it starts is the same tail of what was written.
+    const own = 1 + args.length - inner.length;
+    const isPlain = command.slice(0, own).every(({ glob }) => glob === undefined);
+    const lead = inner.length - started.bare.length;
+    if (wraps === 'harmless' && isGenuine && isPlain && !started.inert) {
+      return { ...started, bare: command.slice(own + lead), flow };
+    }
+    const stem = started.stem === undefined || !isPlain ? undefined : own + lead + started.stem;
+    return { bare: command, stem, does: behaviour.does ?? started.does ?? name, flow };
+  }
+  const setsOnlyItsOwn =
+    behaviour.assigns?.every((each) => isHarmless(each) || isScriptVariable(nameOf(each))) ?? true;
+  const isTrusted = isGenuine && setsOnlyItsOwn;
+  return {
+    bare: command,
+    stem: setsOnlyItsOwn ? behaviour.stem : undefined,
+    readOnly: isTrusted && behaviour.readOnly,
+    inert: isTrusted && behaviour.inert,
+    does: isOnPath ? (behaviour.does ?? name) : 'script',
+    flow: program.text === 'exit' && depth === 0 && args.length < 2 ? staying([]) : flow,
+  };
+}
+
+/** Notes what a command does, through its assignments and wrappers, in the step that it belongs to. */
+export async function invoke(
+  command: readonly Argument[],
+  folders: Folders,
+  call: Invocation,
+  depth = 0,
+): Promise<Invoked> {
+  const programAt = command.findIndex((arg) => !(depth === 0 ? arg.assigns : isAssignment(arg)));
+  const assigns = command.slice(0, programAt === -1 ? undefined : programAt);
+  await follow({ assigns }, folders, call, depth);
+  if (programAt === -1) {
+    const inert = assigns.every((each) => isHarmless(each) || isScriptVariable(nameOf(each)));
+    return { bare: command, inert, readOnly: inert, does: '=', flow: staying(folders) };
+  }
+  const invoked = await invokeProgram(command.slice(programAt), folders, call, depth);
+  if (assigns.every(isHarmless)) return invoked;
+  const stem = invoked.stem === undefined ? undefined : command.length - invoked.bare.length + invoked.stem;
+  return { bare: command, stem, does: invoked.does, flow: invoked.flow };
+}

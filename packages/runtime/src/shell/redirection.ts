@@ -1,0 +1,28 @@
+import type { Redirection } from 'unbash';
+import { type Argument, argumentsOf, literal, supplied, wholeValueOf } from './argument.ts';
+import type { FileUse } from './behaviour.ts';
+
+/** The files that a redirection reads and writes. Copying or closing a descriptor is neither. */
+export function filesOf(redirection: Redirection): FileUse[] {
+  if (redirection.type !== 'Redirect' || !redirection.target) return [];
+  const { operator, target } = redirection;
+  return argumentsOf(target).flatMap((file) => {
+    if (operator.endsWith('&') && file.known && /^(\d+-?|-)$/.test(file.text)) return [];
+    const accesses =
+      operator === '<>'
+        ? (['read', 'write'] as const)
+        : ([operator.startsWith('<') ? 'read' : 'write'] as const);
+    return accesses.map((access) => ({ file, access, redirected: true }));
+  });
+}
+
+/** What a redirection puts on standard input, if anything. */
+export function inputOf(redirection: Redirection): Argument | undefined {
+  if (redirection.type === 'HereString') return redirection.target && wholeValueOf(redirection.target);
+  if (redirection.type === 'Redirect')
+    return redirection.operator.startsWith('<') ? supplied('<') : undefined;
+  const { body, delimiter } = redirection;
+  if (body.parts?.some(({ type }) => type !== 'Literal')) return supplied(body.text);
+  const text = redirection.operator === '<<-' ? body.text.replace(/^\t+/gm, '') : body.text;
+  return literal(delimiter?.quoted ? text : text.replace(/\\([$`\\])|\\\n/g, '$1'));
+}

@@ -1,0 +1,51 @@
+import type { EffectOf } from '@countersign/protocol';
+import type { Location } from '../workspace/location.ts';
+import type { Budget } from './file-system.ts';
+
+export type FileEffect = EffectOf<'read' | 'write'>;
+
+export interface AnalysisOptions {
+  workdir: Location;
+  workspace: string;
+  /** Whether a file that the command only comes upon needs a verdict of its own, beyond that on the named paths. */
+  standsOut(file: FileEffect, named: readonly Location[]): boolean;
+  /** If the command turns out to be read-only, a sandbox will hide the files that the analysis lists. */
+  sandboxed: boolean;
+}
+
+export interface Surroundings extends AnalysisOptions {
+  budget: Budget;
+}
+
+/** The folders that the shell may be in. Undefined when that is not known. */
+export type Folders = readonly Location[] | undefined;
+
+/** One part of a command line, with all that it starts. */
+export class Step {
+  readonly text: string;
+  /** The key of its explanation. */
+  does?: string;
+  /** A redirection on its own runs nothing. */
+  run?: EffectOf<'run'>;
+  readonly files = new Map<string, FileEffect>();
+  /** Guarded files that a glob or a recursive read comes upon. */
+  readonly reached = new Map<string, FileEffect>();
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** The graver doubt stays: a program that is not known may use any file. */
+  doubt(unknown: EffectOf<'run'>['unknown']): void {
+    if (!unknown) return;
+    this.run ??= { kind: 'run', argv: [this.text] };
+    if (!this.run.unknown || this.run.unknown === 'file') this.run.unknown = unknown;
+  }
+
+  add(effect: FileEffect, to = this.files): void {
+    const key = `${effect.kind} ${effect.path} ${effect.realPath}`;
+    const earlier = to.get(key);
+    // A file that is both an operand and a redirection needs the rule that a redirection needs.
+    if (!earlier || (earlier.kind === 'write' && earlier.operand)) to.set(key, effect);
+  }
+}

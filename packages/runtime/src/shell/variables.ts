@@ -1,0 +1,39 @@
+import { type Argument, literal } from './argument.ts';
+import { type Behaviour, listOf } from './behaviour.ts';
+
+/** Variables that change how a program reports, and never which code it runs. */
+const harmless = new Set(
+  listOf(`CI NODE_ENV NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLORTERM TERM COLUMNS LINES LANG LANGUAGE LC_ALL
+    LC_COLLATE LC_CTYPE LC_MESSAGES LC_NUMERIC LC_TIME TZ DEBUG NODE_NO_WARNINGS RUST_BACKTRACE RUST_LOG
+    CARGO_TERM_COLOR PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE GIT_TERMINAL_PROMPT`),
+);
+const harmlessValue = /^((GIT_)?PAGER=(cat)?|IFS=[\s,:;|]*)$/;
+
+/** Variables whose value is run as a command, is expanded as code, or changes which file a word names. */
+const holdsCommand = /^((GIT_)?(PAGER|EDITOR)|VISUAL|GIT_(SSH_COMMAND|EXTERNAL_DIFF|SEQUENCE_EDITOR))$/;
+const holdsCode = /^(BASH\w*|ENV|PS[0-4]|PROMPT_COMMAND|SHELLOPTS|S?RANDOM|OPTIND|HISTCMD|GIT_CONFIG\w*)$/;
+const movesFiles = /^(HOME|CDPATH|GLOBIGNORE|PWD|OLDPWD|POSIXLY_CORRECT|RIPGREP_CONFIG_PATH)$/;
+
+export const isAssignment = ({ start }: Argument): boolean => /^[a-z_]\w*\+?=/i.test(start);
+
+export const nameOf = ({ start }: Argument): string => start.slice(0, start.search(/\W|$/));
+
+/** Whether allow rules look through `NAME=value` before a command. */
+export function isHarmless(assignment: Argument): boolean {
+  return harmless.has(nameOf(assignment)) || (assignment.known && harmlessValue.test(assignment.text));
+}
+
+/** Whether a name is a script's own by convention, so that setting it changes no program's environment. */
+export function isScriptVariable(name: string): boolean {
+  return /^([a-z_][a-z\d_]*|[A-Z])$/.test(name) && !/_proxy$|^npm_/.test(name);
+}
+
+/** What setting a variable can lead to, besides what the command itself does. */
+export function behaviourOfAssignment(assignment: Argument): Behaviour {
+  const name = nameOf(assignment);
+  if (isHarmless(assignment)) return {};
+  if (holdsCode.test(name)) return { unknown: 'program' };
+  if (movesFiles.test(name)) return { unknown: 'file' };
+  const value = assignment.known ? literal(assignment.text.slice(name.length + 1)) : assignment;
+  return holdsCommand.test(name) ? { scripts: [value] } : {};
+}

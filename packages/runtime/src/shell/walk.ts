@@ -1,0 +1,321 @@
+import {
+  type Assignment,
+  type Command,
+  forEachChild,
+  type ParsedScript,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+  type Word,
+} from 'unbash';
+import { type Argument, argumentsOf, literal, supplied, wholeValueOf, wordsOf } from './argument.ts';
+import { Arithmetic } from './arithmetic.ts';
+import { addFileUse } from './file-effects.ts';
+import { either, type Flow, staying, union } from './folders.ts';
+import { invoke } from './invoke.ts';
+import { fileTest } from './programs/builtins.ts';
+import { filesOf, inputOf } from './redirection.ts';
+import { type Folders, Step, type Surroundings } from './step.ts';
+import { isScriptVariable } from './variables.ts';
+
+/** Where a node stands. */
+interface Place {
+  /** The text that its positions point into. */
+  source: string;
+  depth: number;
+  /** The part whose inline script it belongs to. Its commands are no parts of their own. */
+  owner?: Step;
+  /** The part whose words it is among. */
+  step?: Step;
+  input?: Argument;
+}
+
+const maxDepth = 100;
+const maxSteps = 500;
+const maxArguments = 20_000;
+
+/** Thrown past a limit of size or nesting. */
+export class TooComplex extends Error {}
+
+function assignmentOf({ name, value, text }: Assignment): Argument {
+  const given = value.type === 'Word' ? wholeValueOf(value) : supplied(text);
+  const start = `${name}=${given.start}`;
+  return { text: given.known ? start : text, known: given.known, start, assigns: true };
+}
+
+function childrenOf(node: SyntaxNode): SyntaxNode[] {
+  const children: SyntaxNode[] = [];
+  forEachChild(node, (child) => void children.push(child));
+  return children;
+}
+
+/** Goes through a script in the order in which it runs, and makes a step of each command. */
+export class Walk {
+  readonly steps = new Map<SyntaxNode, Step>();
+  readonly arithmetic = new Arithmetic();
+  readonly #surroundings: Surroundings;
+  #afterChange = false;
+  #arguments = 0;
+  #changesOfFolder = 0;
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+  }
+
+  script(source: string, folders: Folders, place: Partial<Place> = {}): Promise<Flow> {
+    return this.#node(parse(source), folders, { depth: 0, ...place, source });
+  }
+
+  #stepOf(node: SyntaxNode, { owner, source }: Place): Step {
+    const step = owner ?? this.steps.get(node) ?? new Step(source.slice(node.pos, node.end));
+    if (!owner) this.steps.set(node, step);
+    if (this.steps.size > maxSteps) throw new TooComplex();
+    return step;
+  }
+
+  async #sequence(nodes: readonly SyntaxNode[], folders: Folders, place: Place): Promise<Flow> {
+    let flow = staying(folders);
+    // What follows an `exit` is judged all the same, as if the exit had not happened.
+    for (const node of nodes) flow = await this.#node(node, reachable(either(flow), folders), place);
+    return flow;
+  }
+
+  /** A loop that changes folder may be anywhere in its second round. */
+  async #loop(nodes: readonly SyntaxNode[], folders: Folders, place: Place): Promise<Flow> {
+    const before = this.#changesOfFolder;
+    await this.#sequence(nodes, folders, place);
+    if (this.#changesOfFolder === before || !folders) return staying(folders);
+    await this.#sequence(nodes, undefined, place);
+    return staying(undefined);
+  }
+
+  /** Whatever runs in a subshell leaves this shell where it is. */
+  async #apart(nodes: readonly SyntaxNode[], folders: Folders, place: Place): Promise<Flow> {
+    const before = this.#changesOfFolder;
+    await this.#sequence(nodes, folders, place);
+    this.#changesOfFolder = before;
+    return staying(folders);
+  }
+
+  async #node(node: SyntaxNode, folders: Folders, outer: Place): Promise<Flow> {
+    if (outer.depth > maxDepth || !(await this.#surroundings.budget.spend(3))) throw new TooComplex();
+    const place = { ...outer, depth: outer.depth + 1 };
+    switch (node.type) {
+      case 'Script':
+        return this.#script(node, folders, {
+          ...place,
+          source: node.source ?? place.source,
+          step: undefined,
+        });
+      case 'Statement':
+        return node.background
+          ? this.#apart([node.command], folders, place)
+          : this.#node(node.command, folders, place);
+      case 'Command':
+        return this.#command(node, folders, place);
+      case 'Subshell':
+        return this.#apart([node.body], folders, place);
+      case 'CompoundList':
+      case 'BraceGroup':
+        return this.#sequence(childrenOf(node), folders, place);
+      case 'AndOr': {
+        let flow = staying(folders);
+        for (const [at, command] of node.commands.entries()) {
+          const isOr = node.operators[at - 1] === '||';
+          const from = isOr ? flow.failed : flow.ok;
+          const next = await this.#node(command, reachable(from, folders), place);
+          if (at === 0) flow = next;
+          else if (from?.length === 0) continue;
+          else if (isOr) flow = { ok: union(flow.ok, next.ok), failed: next.failed };
+          else flow = { ok: next.ok, failed: union(flow.failed, next.failed) };
+        }
+        return flow;
+      }
+      case 'Pipeline': {
+        if (node.commands.length === 1)
+          return staying(either(await this.#sequence(node.commands, folders, place)));
+        for (const [at, command] of node.commands.entries()) {
+          await this.#apart([command], folders, at === 0 ? place : { ...place, input: supplied('|') });
+        }
+        return staying(folders);
+      }
+      case 'Redirected': {
+        for (const redirection of node.redirects) {
+          await this.#redirect(redirection, folders, { ...place, step: undefined });
+        }
+        const input = node.redirects.some(inputOf) ? supplied('<') : place.input;
+        const flow = await this.#node(node.command, folders, { ...place, input });
+        return { ok: flow.ok, failed: union(flow.failed, folders) };
+      }
+      case 'For':
+      case 'Select': {
+        await this.#sequence(node.wordlist ?? [], folders, place);
+        const values = node.wordlist?.flatMap(argumentsOf) ?? [supplied('$@')];
+        const isCount = values.every(({ text }) => /^(\d+|\$\(seq[ \d]+\))$/.test(text));
+        this.#assign(node.name.value, isCount, node.name, place);
+        return this.#loop([node.body], folders, place);
+      }
+      case 'ArithmeticFor':
+        for (const expression of [node.initialize, node.test, node.update]) {
+          if (expression) await this.#evaluate(expression, folders, place);
+        }
+        return this.#loop([node.body], folders, place);
+      case 'While':
+        return this.#loop([node.clause, node.body], folders, place);
+      case 'Function':
+      case 'Coproc':
+        // A function can take any program's name, and is called from anywhere with any arguments.
+        this.#stepOf(node, place).doubt('program');
+        await this.#apart([node.body], folders, place);
+        return staying(folders);
+      case 'ArithmeticCommand':
+      case 'ArithmeticExpansion':
+        if (node.expression) await this.#evaluate(node.expression, folders, place);
+        return staying(folders);
+      case 'TestCommand': {
+        const step = this.#stepOf(node, place);
+        step.does ??= 'test';
+        step.run ??= { kind: 'run', argv: ['[['], readOnly: true, stem: 1 };
+        return this.#node(node.expression, folders, { ...place, step });
+      }
+      case 'CommandExpansion':
+      case 'ArithmeticCommandExpansion':
+      case 'ProcessSubstitution': {
+        const input = node.text.startsWith('>') ? supplied('|') : place.input;
+        // `${ command; }` runs in this very shell, in the middle of a word.
+        if (!node.script || node.text.startsWith('${'))
+          (place.step ?? this.#stepOf(node, place)).doubt('program');
+        return this.#apart(node.script ? [node.script] : [], folders, { ...place, input });
+      }
+      default: {
+        await this.#inspect(node, folders, place);
+        // Of the branches of an `if` or a `case`, any may have run.
+        let reached = folders;
+        for (const child of childrenOf(node)) {
+          const flow = await this.#node(child, reached, place);
+          if (flow.ok !== reached || flow.failed !== reached) reached = union(reached, either(flow));
+        }
+        return staying(reached);
+      }
+    }
+  }
+
+  async #script(script: ParsedScript, folders: Folders, place: Place): Promise<Flow> {
+    if (script.errors?.length) this.#stepOf(script, place).doubt('syntax');
+    return this.#sequence(script.commands, folders, place);
+  }
+
+  #assign(name: string, isNumber: boolean, node: SyntaxNode, place: Place): void {
+    this.arithmetic.noteAssignment(literal(`${name}=${isNumber ? 0 : ''}`));
+    if (!isScriptVariable(name)) (place.step ?? this.#stepOf(node, place)).doubt('program');
+  }
+
+  #noteExpression(node: SyntaxNode, place: Place): void {
+    const text = place.source.slice(node.pos, node.end);
+    this.arithmetic.noteExpression(text, () => place.step ?? this.#stepOf(node, place));
+  }
+
+  async #evaluate(expression: SyntaxNode, folders: Folders, place: Place): Promise<void> {
+    this.#noteExpression(expression, place);
+    await this.#node(expression, folders, place);
+  }
+
+  /** The places inside words and tests where Bash evaluates a value, sets a variable or looks at a file. */
+  async #inspect(node: SyntaxNode, folders: Folders, place: Place): Promise<void> {
+    const step = (): Step => place.step ?? this.#stepOf(node, place);
+    const evaluated: (Word | undefined)[] = [];
+    if (node.type === 'Slice') evaluated.push(node.offset, node.length);
+    if (node.type === 'TestBinary' && /^-(eq|ne|[lg][te])$/.test(node.operator))
+      evaluated.push(node.left, node.right);
+    if (node.type === 'Assignment') evaluated.push(node.index);
+    if (node.type === 'ArrayValue' && node.elements.some(({ text }) => text.startsWith('[')))
+      step().doubt('program');
+    if (node.type === 'FileDescriptorVariable') this.#assign(node.name, true, node, place);
+    if (node.type === 'Unknown' || (node.type === 'Transform' && node.operand.value === 'P'))
+      step().doubt('program');
+    if (node.type === 'ParameterExpansion') {
+      if (node.prefix === '!') step().doubt('program');
+      if (!/^[@*]$/.test(node.index?.text ?? '')) evaluated.push(node.index);
+      if (node.operation?.operator.endsWith('=')) this.#assign(node.parameter, false, node, place);
+    }
+    if (node.type === 'TestUnary') {
+      if (node.operator === '-v' && !/^\w+$/.test(node.operand.text)) step().doubt('program');
+      const use = { file: wholeValueOf(node.operand), access: 'read' } as const;
+      if (fileTest.test(node.operator)) await addFileUse(step(), use, folders, this.#surroundings);
+    }
+    for (const word of evaluated)
+      if (word) this.arithmetic.noteExpression(word.text.replace(/^"(.*)"$/, '$1'), step);
+  }
+
+  async #redirect(redirection: Redirection, folders: Folders, place: Place): Promise<void> {
+    await this.#node(redirection, folders, place);
+    for (const use of filesOf(redirection)) {
+      const step = place.step ?? this.#stepOf(redirection, place);
+      // Bash opens a connection for these, to an address that no rule on paths speaks of.
+      if (/^\/dev\/(tcp|udp)\//.test(use.file.start)) step.doubt('program');
+      await addFileUse(step, use, folders, this.#surroundings);
+    }
+  }
+
+  async #command(node: Command, folders: Folders, outer: Place): Promise<Flow> {
+    const step = this.#stepOf(node, outer);
+    const place = { ...outer, step };
+    const words = [
+      ...node.prefix.filter((item) => item.type === 'Assignment'),
+      ...(node.name ? [node.name] : []),
+      ...node.args,
+    ];
+    const command: Argument[] = [];
+    for (const word of words) {
+      await this.#node(word, folders, place);
+      const args = word.type === 'Word' ? argumentsOf(word) : [assignmentOf(word)];
+      command.push(...args);
+      this.#arguments += args.length;
+      if (this.#arguments > maxArguments) throw new TooComplex();
+    }
+    for (const redirection of node.redirects) await this.#redirect(redirection, folders, place);
+    if (command.length === 0) return staying(folders);
+
+    step.run ??= { kind: 'run', argv: [] };
+    const { run } = step;
+    const inputs = node.redirects.flatMap((redirection) => inputOf(redirection) ?? []);
+    const input = inputs.length > 1 ? supplied('<') : (inputs[0] ?? place.input);
+    const invoked = await invoke(command, folders, {
+      step,
+      run,
+      input,
+      surroundings: this.#surroundings,
+      afterChange: this.#afterChange || node.redirects.length > 0,
+      walkScript: (script, from) =>
+        this.script(script, from, { depth: place.depth + 10, owner: step, input: input && supplied('<') }),
+      noteAssignment: (assignment) => this.arithmetic.noteAssignment(assignment),
+    });
+    this.#afterChange ||= !invoked.readOnly;
+    if (invoked.flow.ok !== folders && invoked.flow.ok?.length !== 0) this.#changesOfFolder++;
+    if (place.owner) return invoked.flow;
+
+    // The code in a here-document is as much a part of an exact command as the code after `-c`.
+    const fed =
+      input && invoked.stem === undefined && !invoked.readOnly && inputs.length > 0 && input.text !== '<'
+        ? [literal('<<'), input]
+        : [];
+    const forms = invoked.bare.length === command.length ? [command] : [command, invoked.bare];
+    step.does = invoked.does;
+    Object.assign(run, {
+      argv: command.map(({ text }) => text),
+      forms: forms.map((form) => wordsOf([...form, ...fed])),
+      stem: invoked.stem,
+      readOnly: invoked.readOnly,
+      inert: invoked.inert,
+    });
+    // A redirection that fails keeps the command from running.
+    return node.redirects.length > 0
+      ? { ...invoked.flow, failed: union(invoked.flow.failed, folders) }
+      : invoked.flow;
+  }
+}
+
+/** Code that cannot be reached is still judged, from the folders before it. */
+function reachable(folders: Folders, otherwise: Folders): Folders {
+  return folders?.length === 0 ? otherwise : folders;
+}
