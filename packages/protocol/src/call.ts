@@ -58,7 +58,9 @@ export const approvalTermsSchema = z.object({
   /** The call is known to fail with this message, which the agent may learn only after a yes. */
   willFail: z.string().optional(),
   /** How many different people must allow it, and who has so far. */
-  quorum: z.object({ needed: z.int(), agreed: z.array(actorSchema) }).optional(),
+  quorum: z
+    .object({ needed: z.int(), agreed: z.array(actorSchema), notRequester: z.boolean().optional() })
+    .optional(),
   trial: trialSchema.optional(),
 });
 export type ApprovalTerms = z.infer<typeof approvalTermsSchema>;

@@ -6,6 +6,7 @@ export * from './effect.ts';
 export * from './event.ts';
 export * from './frame.ts';
 export * from './id.ts';
+export * from './json-schema.ts';
 export * from './message.ts';
 export * from './phrase.ts';
 export * from './preview.ts';

@@ -42,7 +42,8 @@ export const receiptSchema = z.object({
 export type Receipt = z.infer<typeof receiptSchema>;
 
 export const resultSchema = z.object({
-  status: endStatusSchema,
+  /** `waiting` means that the caller stopped waiting, not the call: repeat it with the same `callId`. */
+  status: z.enum([...endStatusSchema.options, 'waiting']),
   /** For the model. */
   text: z.string(),
   /** For programs and cards. */
@@ -51,6 +52,7 @@ export const resultSchema = z.object({
   error: errorSchema.optional(),
   /** The turn should end here. */
   stop: z.boolean().optional(),
-  receipt: receiptSchema,
+  /** Absent when nothing was recorded: the call has not ended, or was refused as a conflict or past a limit. */
+  receipt: receiptSchema.optional(),
 });
 export type Result = z.infer<typeof resultSchema>;

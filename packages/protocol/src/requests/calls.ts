@@ -32,6 +32,12 @@ export const callRequests = {
       callId: idSchema.optional(),
       idempotencyKey: idSchema.optional(),
       turnId: idSchema.optional(),
+      waitMs: z
+        .int()
+        .min(0)
+        .max(86_400_000)
+        .optional()
+        .describe('Reply with the status `waiting` after this long'),
     }),
     output: resultSchema,
   },

@@ -1,4 +1,4 @@
-import type { Effect, Image, Preview, SideEffect, Subagent } from '@countersign/protocol';
+import type { Effect, EffectOf, Image, Mode, Preview, SideEffect, Subagent } from '@countersign/protocol';
 import type { z } from 'zod';
 import type { Sentence } from '../phrase.ts';
 import type { FileChange } from '../workspace/file-change.ts';
@@ -22,6 +22,8 @@ export interface Plan<Work = undefined> {
   changes?: FileChange[];
   /** More that an answer is bound to, such as the version of a record that the card shows. */
   boundTo?: string;
+  /** Leaves out answers that the tool cannot carry. */
+  accepts?: { reason?: false; hunks?: false; input?: false };
   /** Overrides the tool's deadline for this call. */
   timeoutMs?: number;
   /** What `execute` needs from planning. It stays in this process. */
@@ -37,9 +39,13 @@ export interface Notes {
 export interface ToolContext {
   callId: string;
   sessionId: string;
+  turnId?: string;
+  /** When the call was made. It is the same each time that the call is planned. */
+  createdAt: number;
   /** The user whose session this is. */
   owner: string;
   subagent?: Subagent;
+  mode: Mode;
   /** Real paths. */
   workspace: string;
   dataDir: string;
@@ -54,6 +60,8 @@ export interface ToolContext {
   allows(effect: Effect): boolean;
   /** Whether a file that a search, a listing or a glob came upon may be read as part of this call. */
   mayRead(location: Location): boolean;
+  /** Whether a file below the `named` ones is guarded more than they are, and so is an effect of its own. */
+  standsOut(file: EffectOf<'read' | 'write'>, named: readonly Location[]): boolean;
   /** Private to tools. */
   notes: Notes;
   /** Shown to the session's clients. Values set in `execute` are stored with the call's receipt. */
@@ -90,6 +98,8 @@ export interface TrialRun {
   output: string;
   exitCode: number | null;
   changes: FileChange[];
+  /** Real paths, parents first. */
+  folders?: { made: string[]; removed: string[] };
   /** Why the changes cannot stand in for a real run, if they cannot. */
   incomplete?: string;
 }

@@ -1,0 +1,94 @@
+import type { Call } from '@countersign/protocol';
+import { CountersignError } from '../countersign-error.ts';
+import type { SessionCore } from '../sessions/session-core.ts';
+import type { CallRecord, Ledger } from '../store/calls.ts';
+import { type Ending, endCall } from './ending.ts';
+import { type Alongside, save } from './save.ts';
+
+const planningTimeoutMs = 60_000;
+
+/** A call that this process is moving along its path. */
+export class HeldCall {
+  readonly core: SessionCore;
+  record: CallRecord;
+  /** Its end is being saved, so the event of that end is its own. */
+  ending = false;
+  /** It changed in the store meanwhile, and must be looked at once more. */
+  again = false;
+  /** Why it was interrupted, if it was. */
+  interruption: Error | undefined;
+  /** The paths that it has locked, until it is let go. */
+  lock: { paths: string[]; release(): void } | undefined;
+  /** Says that it waits, runs or has ended. */
+  readonly settle: () => void;
+  /** Resolves once this process has let go of it. */
+  released: Promise<void> | undefined;
+  #controller: AbortController | undefined;
+  #reject: ((reason: Error) => void) | undefined;
+  #saving: Promise<unknown> | undefined;
+
+  constructor(core: SessionCore, record: CallRecord) {
+    this.core = core;
+    this.record = record;
+    this.settle = core.unsettled.begin();
+  }
+
+  /** Made on first use, because most tools never look at it. */
+  get signal(): AbortSignal {
+    if (!this.#controller) {
+      this.#controller = new AbortController();
+      if (this.interruption) this.#controller.abort(this.interruption);
+    }
+    return this.#controller.signal;
+  }
+
+  interrupt(reason: Error): void {
+    if (this.interruption || this.ending) return;
+    this.interruption = reason;
+    this.#reject?.(reason);
+    this.#controller?.abort(reason);
+  }
+
+  /** Waits for a tool or a hook, but not past a deadline or an interruption, whatever that code does. */
+  guard<Value>(work: Promise<Value>, timeoutMs = planningTimeoutMs): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        const message = `${this.record.call.tool} did not finish within ${timeoutMs} ms.`;
+        this.interrupt(new CountersignError('timed-out', message));
+      }, timeoutMs);
+      const fail = (reason: unknown): void => {
+        clearTimeout(timer);
+        reject(reason);
+      };
+      this.#reject = fail;
+      if (this.interruption) fail(this.interruption);
+      work.then((value) => {
+        clearTimeout(timer);
+        resolve(value);
+      }, fail);
+    });
+  }
+
+  /** Changes the call in memory. The next save stores it. */
+  change(call: Partial<Call>, ledger?: Partial<Ledger>): void {
+    const { record } = this;
+    this.record = { ...record, call: { ...record.call, ...call }, ledger: { ...record.ledger, ...ledger } };
+  }
+
+  async save(alongside?: Alongside): Promise<void> {
+    await this.#saving;
+    const saving = save(this.core, this.record, alongside, this.record.revision !== 0).then(
+      ({ revision }) => {
+        this.record = { ...this.record, revision };
+      },
+    );
+    this.#saving = saving.catch(() => {});
+    await saving;
+  }
+
+  async end(ending: Ending): Promise<void> {
+    this.ending = true;
+    if (this.#saving) await this.#saving;
+    this.record = await endCall(this.core, this.record, ending);
+  }
+}

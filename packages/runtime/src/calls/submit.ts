@@ -1,0 +1,159 @@
+import { randomUUID } from 'node:crypto';
+import { actorSchema, idSchema, type Result, subagentSchema } from '@countersign/protocol';
+import { z } from 'zod';
+import { CountersignError, errorInfo } from '../countersign-error.ts';
+import { parse } from '../parse.ts';
+import type { SessionCore, Waiter } from '../sessions/session-core.ts';
+import { sha256 } from '../sha256.ts';
+import { type CallRecord, loadCall, loadCallByKey } from '../store/calls.ts';
+import { nextPosition } from '../store/timeline.ts';
+import { cancelCall } from './cancel.ts';
+import { carry, hold } from './carry.ts';
+import { acceptInput, canonical } from './input.ts';
+import { traced } from './telemetry.ts';
+import { stillOpen, unrecorded } from './unrecorded.ts';
+
+const callOptionsSchema = z.strictObject({
+  /** The same id with the same input shares one execution and one receipt. With another input it is a conflict. */
+  callId: idSchema.optional(),
+  /** The same, for calls with different ids. */
+  idempotencyKey: idSchema.optional(),
+  /** Cancels the call. */
+  signal: z.instanceof(AbortSignal).optional(),
+  /** Stop waiting after this long, with the status `waiting`. The call goes on. */
+  waitMs: z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .optional(),
+  /** "Deny and stop" cancels the other waiting calls of the same turn. */
+  turnId: idSchema.optional(),
+  subagent: subagentSchema.optional(),
+  requestedBy: actorSchema.optional(),
+});
+export type CallOptions = z.input<typeof callOptionsSchema>;
+
+export function newRecord(
+  core: SessionCore,
+  named: string,
+  given: unknown,
+  options: CallOptions,
+): CallRecord {
+  const [tool = '', asked] = parse(idSchema, named, 'unknown-tool', "The tool's name").split('@');
+  const input = acceptInput(given, core.runtime.settings.limits);
+  const { callId: id = randomUUID(), turnId, subagent, requestedBy, idempotencyKey } = options;
+  const version = asked ?? core.runtime.tools.find(tool)?.version;
+  const place = { position: nextPosition(), createdAt: Date.now() };
+  return {
+    call: {
+      id,
+      sessionId: core.id,
+      tool,
+      input,
+      status: 'planning',
+      ...place,
+      turnId,
+      subagent,
+      requestedBy,
+    },
+    ledger: { requestHash: sha256(`${named}\n${canonical(input)}`), version, idempotencyKey },
+    holder: core.runtime.lease.holder,
+    revision: 0,
+  };
+}
+
+function heldTwin(
+  core: SessionCore,
+  { call, ledger: { idempotencyKey } }: CallRecord,
+): CallRecord | undefined {
+  const byId = core.held.get(call.id);
+  if (byId || idempotencyKey === undefined) return byId?.record;
+  return core.held.values().find(({ record }) => record.ledger.idempotencyKey === idempotencyKey)?.record;
+}
+
+async function storedTwin(core: SessionCore, { call, ledger }: CallRecord): Promise<CallRecord | undefined> {
+  const byId = await loadCall(core.store, core.id, call.id);
+  return (
+    byId ?? (ledger.idempotencyKey ? loadCallByKey(core.store, core.id, ledger.idempotencyKey) : undefined)
+  );
+}
+
+const conflict = (): CountersignError =>
+  new CountersignError(
+    'conflict',
+    'That callId or idempotency key was used for another tool or input. Use a new one.',
+  );
+
+/** Undefined when another process has stored a twin in the meantime. */
+function endOf(
+  core: SessionCore,
+  record: CallRecord,
+  isNew: boolean,
+  options: CallOptions,
+): Promise<Result | undefined> {
+  const { id } = record.call;
+  const { signal, waitMs } = options;
+  return new Promise((resolve) => {
+    const waiters = core.waiters.get(id) ?? new Set();
+    const cancel = (): void =>
+      void core.runtime.inBackground('Cancelling a call', () =>
+        cancelCall(core, id, 'The call was cancelled.'),
+      );
+    const waiter: Waiter = (result, requestHash = record.ledger.requestHash) => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+      resolve(requestHash === record.ledger.requestHash ? result : undefined);
+    };
+    const giveUp = (): void => {
+      waiters.delete(waiter);
+      waiter(
+        stillOpen({ code: 'still-waiting', message: `The call ${id} is still open after ${waitMs} ms.` }),
+      );
+    };
+    const timer = waitMs === undefined ? undefined : setTimeout(giveUp, waitMs);
+    core.waiters.set(id, waiters.add(waiter));
+    if (isNew) hold(core, record);
+    else carry(core, id);
+    if (signal?.aborted) cancel();
+    else signal?.addEventListener('abort', cancel);
+  });
+}
+
+async function admit(core: SessionCore, tool: string, input: unknown, given: CallOptions): Promise<Result> {
+  const settle = core.unsettled.begin();
+  try {
+    const options = parse(callOptionsSchema, given, 'invalid-options', 'An option of the call');
+    const fresh = newRecord(core, tool, input, options);
+    for (let mayBeKnown = Boolean(options.callId ?? options.idempotencyKey); ; mayBeKnown = true) {
+      const stored = mayBeKnown && !core.runtime.closing ? await storedTwin(core, fresh) : undefined;
+      const twin = stored ?? heldTwin(core, fresh);
+      if (twin && twin.ledger.requestHash !== fresh.ledger.requestHash) throw conflict();
+      if (twin?.call.result) return twin.call.result;
+      if (core.runtime.closing)
+        throw new CountersignError('closed', 'The runtime is closed.', { retryable: true });
+      const { openCalls } = core.runtime.settings.limits;
+      if (!twin && core.waiters.size >= openCalls) {
+        const message = `The session already has ${openCalls} open calls. Answer or cancel some first.`;
+        throw new CountersignError('too-many-calls', message, { retryable: true });
+      }
+      const ended = endOf(core, twin ?? fresh, !twin, options);
+      settle();
+      const result = await ended;
+      if (result) return result;
+    }
+  } catch (error) {
+    return unrecorded(errorInfo(error, 'internal'));
+  } finally {
+    settle();
+  }
+}
+
+/** Never rejects: whatever goes wrong is the call's result. */
+export function submitCall(
+  core: SessionCore,
+  tool: string,
+  input: unknown,
+  options: CallOptions,
+): Promise<Result> {
+  return traced(core, tool, () => admit(core, tool, input, options));
+}

@@ -1,0 +1,39 @@
+export type {
+  Actor,
+  Answer,
+  Approval,
+  AuditFilter,
+  AuditRow,
+  Call,
+  Check,
+  Choice,
+  Effect,
+  Mode,
+  Preview,
+  Receipt,
+  Result,
+  Rule,
+  Scope,
+  SessionEvent,
+  ToolInfo,
+} from '@countersign/protocol';
+export { type AuditLog, openAuditLog } from './audit/audit-log.ts';
+export type { CallOptions } from './calls/submit.ts';
+export { CountersignError } from './countersign-error.ts';
+export type { CallDescription, Logger, RuntimeOptions, Signers } from './options.ts';
+export { type Sentence, say } from './phrase.ts';
+export { createRuntime, type Runtime } from './runtime.ts';
+export type { SessionOptions } from './sessions/open-sessions.ts';
+export type { Session } from './sessions/session.ts';
+export type { StoredMessage } from './store/timeline.ts';
+export { defineTool } from './tools/define-tool.ts';
+export type {
+  Execution,
+  Plan,
+  PlannedEffect,
+  Tool,
+  ToolContext,
+  ToolDefinition,
+  ToolOutput,
+} from './tools/tool.ts';
+export { type FileChange, fileState } from './workspace/file-change.ts';

@@ -1,0 +1,125 @@
+import type { Actor, SessionInfo } from '@countersign/protocol';
+import { AuditLog } from './audit/audit-log.ts';
+import { drainCalls } from './calls/drain.ts';
+import { CountersignError } from './countersign-error.ts';
+import { checkWorkspace, type RuntimeOptions, settingsSchema } from './options.ts';
+import { parse } from './parse.ts';
+import { compileRules } from './policy/rule-set.ts';
+import { RuntimeCore } from './runtime-core.ts';
+import { localUser, type SessionOptions } from './sessions/open-sessions.ts';
+import { setPanic } from './sessions/panic.ts';
+import { type Acting, Session } from './sessions/session.ts';
+import type { SessionCore } from './sessions/session-core.ts';
+import { defaultDataDir, openStore } from './store/open-store.ts';
+import { saveValue } from './store/scopes.ts';
+import { listSessions } from './store/sessions.ts';
+import { builtInToolsets } from './tools/built-in.ts';
+import { Catalogue } from './tools/catalogue.ts';
+import type { Tool } from './tools/tool.ts';
+import type { Toolset } from './tools/toolset.ts';
+import { startUpkeep } from './upkeep.ts';
+import { locate } from './workspace/location.ts';
+
+export interface Runtime {
+  /** Real paths. */
+  readonly workspace: string;
+  readonly dataDir: string;
+  readonly audit: AuditLog;
+  /** Opens a new session, or resumes the one with this id. */
+  openSession(options?: SessionOptions): Promise<Session>;
+  /** The newest 1,000 sessions, of everyone or of one owner. */
+  listSessions(only?: { owner: string }): Promise<(SessionInfo & { owner: string })[]>;
+  /** Adds tools while it runs. Gives the function that takes them out again. */
+  addTools(tools: readonly Tool[]): () => void;
+  /** Cancels every open call of every user and process, and blocks more until `resume`. */
+  panic(acting?: Acting): Promise<void>;
+  resume(acting?: Acting): Promise<void>;
+  /** Gives running calls `graceMs` (2 s by default) to end, then cancels them. Waiting calls go on waiting. */
+  close(options?: { graceMs?: number }): Promise<void>;
+}
+
+const cores = new WeakMap<Runtime, RuntimeCore>();
+const sessions = new WeakMap<SessionCore, Session>();
+
+export function coreOf(runtime: Runtime): RuntimeCore {
+  const core = cores.get(runtime);
+  if (!core)
+    throw new CountersignError('invalid-options', 'Expected the runtime that `await createRuntime()` gave.');
+  return core;
+}
+
+export function sessionOf(core: SessionCore): Session {
+  const session = sessions.get(core) ?? new Session(core);
+  sessions.set(core, session);
+  return session;
+}
+
+const actorOf = (acting: Acting = {}): Actor => acting.by ?? { id: localUser };
+
+/**
+ * Starts a runtime: the tools, the permission engine and their store.
+ *
+ * ```ts
+ * const runtime = await createRuntime({ workspace: '/path/to/project' });
+ * const session = await runtime.openSession();
+ * const result = await session.call('read_file', { path: 'README.md' });
+ * ```
+ */
+export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const real = (path: string): string => locate(process.cwd(), path).realPath;
+  const parsed = parse(settingsSchema, options, 'invalid-options', 'An option');
+  const dataDir = real(options.dataDir ?? defaultDataDir());
+  const workspace = checkWorkspace(options.workspace, dataDir);
+  const settings = {
+    ...parsed,
+    writableRoots: parsed.writableRoots.map((root) => locate(workspace, root).realPath),
+  };
+  const hostRuleSet = compileRules(options.rules ?? [], 'host');
+
+  await using undo = new AsyncDisposableStack();
+  const toolsets = builtInToolsets(options);
+  const families: Toolset[] = Object.values(toolsets);
+  for (const toolset of families) undo.defer(async () => toolset.close?.());
+  const tools = new Catalogue();
+  tools.add([...families.flatMap((toolset) => toolset.tools), ...(options.tools ?? [])]);
+  const store = await openStore({ ...options, dataDir });
+  undo.defer(() => store.close());
+
+  const core = new RuntimeCore({
+    options,
+    settings,
+    workspace,
+    dataDir,
+    hostRuleSet,
+    toolsets,
+    tools,
+    store,
+  });
+  undo.defer(() => core.diffs.close());
+  undo.defer(() => core.checkpoints.close());
+  tools.add(core.checkpoints.tools);
+  // Its event tells a client that resumes across a restart that the mode in force has changed.
+  await store.commit((tx) => saveValue(tx, 'state', 'runtime', 'hostMode', settings.mode));
+  await core.lease.renew();
+  undo.defer(() => core.inBackground('Releasing the lease', () => core.lease.release()));
+  undo.defer(startUpkeep(core));
+  const shutdown = undo.move();
+
+  let closed: Promise<void> | undefined;
+  const runtime: Runtime = {
+    workspace,
+    dataDir,
+    audit: new AuditLog(store),
+    openSession: async (session = {}) => sessionOf(await core.sessions.findOrCreate(session)),
+    listSessions: (only) => listSessions(store, only),
+    addTools: (added) => tools.add(added),
+    panic: (acting) => setPanic(core, undefined, true, actorOf(acting)),
+    resume: (acting) => setPanic(core, undefined, false, actorOf(acting)),
+    close({ graceMs = 2000 } = {}) {
+      closed ??= drainCalls(core, graceMs).finally(() => shutdown.disposeAsync());
+      return closed;
+    },
+  };
+  cores.set(runtime, core);
+  return runtime;
+}

@@ -1,0 +1,192 @@
+import {
+  type Actor,
+  type Answer,
+  type Approval,
+  type AuditFilter,
+  type AuditPage,
+  approvalOf,
+  type Call,
+  type Check,
+  type History,
+  type ListedRule,
+  type Mode,
+  type Result,
+  type Rule,
+  type Scope,
+  type SessionEvent,
+  type ToolInfo,
+} from '@countersign/protocol';
+import { AuditLog } from '../audit/audit-log.ts';
+import { answerApproval } from '../calls/answer.ts';
+import { cancelCall, cancelCalls } from '../calls/cancel.ts';
+import { checkCall } from '../calls/check.ts';
+import { type CallOptions, submitCall } from '../calls/submit.ts';
+import { runTrial } from '../calls/trial.ts';
+import { loadCall, openCalls } from '../store/calls.ts';
+import { loadHistory } from '../store/timeline.ts';
+import type { StoredEvent } from '../store/transaction.ts';
+import { Conversation } from './conversation.ts';
+import { endSession } from './end-session.ts';
+import { Notebook } from './notebook.ts';
+import { setPanic } from './panic.ts';
+import { grant, listRules, revoke } from './rules.ts';
+import type { SessionCore } from './session-core.ts';
+import { setState } from './state.ts';
+import { listTools, type Switches, switchTool } from './switches.ts';
+
+/** Who acts, for the audit log. Defaults to the session's owner. */
+export interface Acting {
+  by?: Actor;
+}
+
+/** One conversation of one user in one workspace. */
+export class Session {
+  readonly id: string;
+  readonly owner: string;
+  /** The real path of its folder. */
+  readonly workspace: string;
+  readonly conversation: Conversation;
+  readonly #core: SessionCore;
+
+  /** @internal */
+  constructor(core: SessionCore) {
+    this.id = core.id;
+    this.owner = core.owner;
+    this.workspace = core.workspace;
+    this.conversation = new Conversation(core);
+    this.#core = core;
+  }
+
+  /** Resolves when the call ends, after any approval. A failing tool is a result, not a rejection. */
+  call<Data = unknown>(
+    tool: string,
+    input: unknown = {},
+    options: CallOptions = {},
+  ): Promise<Result & { data?: Data }> {
+    return submitCall(this.#core, tool, input, options) as Promise<Result & { data?: Data }>;
+  }
+
+  /** The verdict that a call would get. Runs nothing and records nothing. */
+  check(
+    tool: string,
+    input: unknown = {},
+    options: Pick<CallOptions, 'requestedBy' | 'subagent'> = {},
+  ): Promise<Check> {
+    return checkCall(this.#core, tool, input, options);
+  }
+
+  /** The open questions, oldest first. */
+  async pending(): Promise<Approval[]> {
+    await this.#core.unsettled.settled();
+    return (await openCalls(this.#core.store, this.id)).flatMap((call) => approvalOf(call) ?? []);
+  }
+
+  /** Resolves once the answer is on disk. Rejects when the digest is stale or the question is already answered. */
+  answer(approvalId: string, answer: Answer, acting?: Acting): Promise<void> {
+    return answerApproval(this.#core, approvalId, answer, this.#actor(acting));
+  }
+
+  /** Runs a waiting command on a throw-away overlay, and puts what it did on the approval. */
+  trial(approvalId: string, acting?: Acting): Promise<void> {
+    return runTrial(this.#core, approvalId, this.#actor(acting));
+  }
+
+  cancel(callId: string, acting?: Acting): Promise<void> {
+    return cancelCall(this.#core, callId, 'The call was cancelled.', this.#actor(acting));
+  }
+
+  /** Cancels the open calls of one turn, or with no turn, all of them. */
+  stop({ turnId, ...acting }: { turnId?: string } & Acting = {}): Promise<void> {
+    const inTurn = (call: Call): boolean => turnId === undefined || call.turnId === turnId;
+    return cancelCalls(this.#core, inTurn, 'The turn was stopped.', this.#actor(acting));
+  }
+
+  async getCall(callId: string): Promise<Call | undefined> {
+    return (await loadCall(this.#core.store, this.id, callId))?.call;
+  }
+
+  /** The newest page of calls and messages before a position. */
+  history(page?: { before?: number; limit?: number }): Promise<History> {
+    return loadHistory(this.#core.store, this.id, page);
+  }
+
+  /** Every rule that holds here, the host's first. */
+  rules(): ListedRule[] {
+    return listRules(this.#core);
+  }
+
+  /** Adds rules, as a remembering answer does. */
+  grant(rules: readonly Rule[], scope: Scope, acting?: Acting): Promise<void> {
+    return grant(this.#core, rules, scope, this.#actor(acting));
+  }
+
+  revoke(ruleId: string, acting?: Acting): Promise<void> {
+    return revoke(this.#core, ruleId, this.#actor(acting));
+  }
+
+  get mode(): Mode {
+    return this.#core.mode();
+  }
+
+  setMode(mode: Mode, acting?: Acting): Promise<void> {
+    return setState(this.#core, 'mode', mode, this.#actor(acting));
+  }
+
+  tools(): ToolInfo[] {
+    return listTools(this.#core);
+  }
+
+  /** Lasts for this user and workspace. */
+  switchTool(tool: string, switches: Switches, acting?: Acting): Promise<void> {
+    return switchTool(this.#core, tool, switches, this.#actor(acting));
+  }
+
+  /** Cancels every open call of this user, in every session and process, and blocks more until `resume`. */
+  panic(acting?: Acting): Promise<void> {
+    return setPanic(this.#core.runtime, this.#core, true, this.#actor(acting));
+  }
+
+  resume(acting?: Acting): Promise<void> {
+    return setPanic(this.#core.runtime, this.#core, false, this.#actor(acting));
+  }
+
+  /** A page of this session's audit rows, newest first. */
+  audit(filter: Omit<AuditFilter, 'sessionId'> = {}): Promise<AuditPage> {
+    return new AuditLog(this.#core.store).list({ ...filter, sessionId: this.id });
+  }
+
+  /** A value that the session's clients see too. */
+  getState<Value>(key: string): Value | undefined {
+    return this.#core.state(key);
+  }
+
+  /** Null removes the key. `title` names the session in lists. */
+  setState(key: string, value: unknown): Promise<void> {
+    return setState(this.#core, key, value);
+  }
+
+  /** Private values of the session, of this user's workspace, or of this user. */
+  notes(scope: Scope = 'session'): Notebook {
+    return new Notebook(this.#core.store, this.#core.scopes[scope].key);
+  }
+
+  /** Tells of every event from now on, from any process. Gives the function that stops it. */
+  subscribe(listener: (event: SessionEvent) => void): () => void {
+    const scopes = Object.values(this.#core.scopes);
+    const guarded = ({ event }: StoredEvent): void =>
+      void this.#core.runtime.inBackground('A listener', async () => listener(event));
+    for (const scope of scopes) scope.listeners.add(guarded);
+    return () => {
+      for (const scope of scopes) scope.listeners.delete(guarded);
+    };
+  }
+
+  /** Cancels its open calls and tasks, and drops its rules and its mode. Its history stays. */
+  end(acting?: Acting): Promise<void> {
+    return endSession(this.#core, this.#actor(acting));
+  }
+
+  #actor(acting: Acting = {}): Actor {
+    return acting.by ?? { id: this.owner };
+  }
+}

@@ -1,0 +1,158 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Answer, Call } from '@countersign/protocol';
+import type { TrialRun } from '../tools/tool.ts';
+import type { StoredChange } from './contents.ts';
+import type { Reader } from './driver.ts';
+import { appendEvent } from './events.ts';
+import { sessionScope } from './sessions.ts';
+import type { Transaction } from './transaction.ts';
+
+/** What the runtime keeps about a call and shows to no client. */
+export interface Ledger {
+  /** Of the tool's name and the input as submitted. A repeat of the call must have the same. */
+  requestHash: string;
+  version?: string;
+  idempotencyKey?: string;
+  /** How many questions it has asked. */
+  questions?: number;
+  /** The yes that it has, and the digest that the yes is for. */
+  answer?: Pick<Answer, 'digest' | 'hunks' | 'input' | 'trial'>;
+  trial?: Pick<TrialRun, 'output' | 'exitCode' | 'folders'> & { changes: StoredChange[] };
+  /** What a person changed before it ran, in words for the agent. */
+  amendments?: { input?: string; hunks?: string };
+  startedAt?: number;
+  /** The files that it set out to write. */
+  changes?: StoredChange[];
+}
+
+export interface CallRecord {
+  call: Call;
+  ledger: Ledger;
+  /** The process that carries the call. Null once it has ended. */
+  holder: string | null;
+  /** Changes with every save, so that of two saves from one revision only the first lands. 0: not stored. */
+  revision: number;
+}
+
+/** Events and history carry at most this much of an input or a result. */
+const maxViewChars = 4000;
+const openPage = 200;
+
+const isLarge = (value: unknown): boolean => (JSON.stringify(value)?.length ?? 0) > maxViewChars;
+
+/** A call as clients first get it. */
+function viewOf(call: Call): Call {
+  const { result } = call;
+  const largeInput = isLarge(call.input);
+  const largeResult = result && (result.text.length > maxViewChars || result.images || isLarge(result.data));
+  if (!largeInput && !largeResult) return call;
+  return {
+    ...call,
+    partial: true,
+    input: largeInput ? undefined : call.input,
+    result: largeResult
+      ? { ...result, text: result.text.slice(0, 200), data: undefined, images: undefined }
+      : result,
+  };
+}
+
+/** Says whether it landed. It does not if the stored call is no longer at `fromRevision`. */
+export async function saveCall(tx: Transaction, record: CallRecord, fromRevision: number): Promise<boolean> {
+  const { call, ledger, holder, revision } = record;
+  const view = viewOf(call);
+  const viewJson = JSON.stringify(view);
+  const values = [
+    call.status,
+    revision,
+    holder,
+    call.approval?.expiresAt ?? null,
+    JSON.stringify(ledger),
+    viewJson,
+    view === call ? null : JSON.stringify(call),
+    call.sessionId,
+    call.id,
+  ];
+  const landed =
+    fromRevision === 0
+      ? await tx.run(
+          `INSERT INTO calls
+             (status, revision, holder, expires_at, ledger, view, whole, session_id, id, position, idempotency_key)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+          ...values,
+          call.position,
+          ledger.idempotencyKey ?? null,
+        )
+      : await tx.run(
+          `UPDATE calls SET status = ?, revision = ?, holder = ?, expires_at = ?, ledger = ?, view = ?, whole = ?
+           WHERE session_id = ? AND id = ? AND revision = ?`,
+          ...values,
+          fromRevision,
+        );
+  if (!landed) return false;
+  await appendEvent(
+    tx,
+    sessionScope(call.sessionId),
+    { type: 'call', call: view },
+    `{"type":"call","call":${viewJson}}`,
+  );
+  return true;
+}
+
+interface Row {
+  revision: number;
+  holder: string | null;
+  ledger: string;
+  call: string;
+}
+
+const select =
+  'SELECT revision, holder, ledger, coalesce(whole, view) AS call FROM calls WHERE session_id = ?';
+
+const revive = (row: Row): CallRecord => ({
+  ...row,
+  ledger: JSON.parse(row.ledger),
+  call: JSON.parse(row.call),
+});
+
+export async function loadCall(sql: Reader, sessionId: string, id: string): Promise<CallRecord | undefined> {
+  return (await sql.all<Row>(`${select} AND id = ?`, sessionId, id)).map(revive)[0];
+}
+
+export async function loadCallByKey(
+  sql: Reader,
+  sessionId: string,
+  key: string,
+): Promise<CallRecord | undefined> {
+  return (await sql.all<Row>(`${select} AND idempotency_key = ?`, sessionId, key)).map(revive)[0];
+}
+
+/** The calls that have not ended, oldest first, as clients get them. Other work goes on between pages. */
+export async function openCalls(sql: Reader, sessionId: string): Promise<Call[]> {
+  const calls: Call[] = [];
+  for (;;) {
+    const rows = await sql.all<{ view: string }>(
+      `SELECT view FROM calls WHERE session_id = ? AND holder IS NOT NULL AND position > ?
+       ORDER BY position LIMIT ${openPage}`,
+      sessionId,
+      calls.at(-1)?.position ?? 0,
+    );
+    for (const row of rows) calls.push(JSON.parse(row.view));
+    if (rows.length < openPage) return calls;
+    await nextTurn();
+  }
+}
+
+export interface CallKey {
+  sessionId: string;
+  id: string;
+}
+
+const selectKey = 'SELECT session_id AS "sessionId", id';
+
+export async function callsUnderWay(sql: Reader): Promise<(CallKey & { holder: string })[]> {
+  return sql.all(`${selectKey}, holder FROM calls WHERE holder IS NOT NULL AND status <> 'waiting'`);
+}
+
+export async function expiredCalls(sql: Reader): Promise<CallKey[]> {
+  return sql.all(`${selectKey} FROM calls WHERE expires_at <= ?`, Date.now());
+}

@@ -1,0 +1,150 @@
+import { CountersignError, messageOf } from '../countersign-error.ts';
+import type { Driver, Parameter, Reader } from './driver.ts';
+import { eventsAfter } from './events.ts';
+import { migrate } from './migrations.ts';
+import type { Head, StoredEvent, Transaction } from './transaction.ts';
+
+interface Commit {
+  work(tx: Transaction): Promise<unknown>;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** Bounds the time for which one transaction holds the lock and, on SQLite, the event loop. */
+const maxBatch = 256;
+const eventPage = 500;
+
+const failure = (cause: unknown): CountersignError =>
+  new CountersignError('store-failed', `The store failed: ${messageOf(cause)}`, { retryable: true, cause });
+
+export const isStoreFailure = (error: unknown): boolean =>
+  error instanceof CountersignError && error.code === 'store-failed';
+
+/** Writes in shared transactions, and tells of every process's events once each, in order. */
+export class Store implements Reader {
+  readonly eventListeners = new Set<(event: StoredEvent) => void>();
+  readonly broadcastListeners = new Set<(message: string) => void>();
+  /** The number of the last event that listeners were told of. */
+  seq = 0;
+  readonly #driver: Driver;
+  readonly #queue: Commit[] = [];
+  #behind = false;
+  #draining: Promise<void> | undefined;
+  #closed = false;
+
+  private constructor(driver: Driver) {
+    this.#driver = driver;
+  }
+
+  static async open(driver: Driver): Promise<Store> {
+    const store = new Store(driver);
+    try {
+      await migrate(driver);
+      store.seq = (await readHead(driver)).event_seq;
+      await driver.watch({
+        changed: () => store.catchUp(),
+        received(message) {
+          for (const listener of store.broadcastListeners) listener(message);
+        },
+      });
+      return store;
+    } catch (error) {
+      await driver.close();
+      throw error instanceof CountersignError ? error : failure(error);
+    }
+  }
+
+  async all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]> {
+    try {
+      return await this.#driver.all<Row>(sql, ...parameters);
+    } catch (error) {
+      throw failure(error);
+    }
+  }
+
+  /**
+   * Resolves once the work is on disk and listeners have its events. Commits that fall together share one
+   * transaction. The work may run twice, so it must do nothing but SQL.
+   */
+  commit<Value>(work: (tx: Transaction) => Promise<Value>): Promise<Value> {
+    if (this.#closed) return Promise.reject(new CountersignError('closed', 'The runtime is closed.'));
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ work, resolve, reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  /** Reads what other processes have committed. */
+  catchUp(): void {
+    if (this.#closed) return;
+    this.#behind = true;
+    this.#draining ??= this.#drain();
+  }
+
+  broadcast(message: string): void {
+    if (!this.#closed) this.#driver.broadcast?.(message);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#draining;
+    await this.#driver.close();
+  }
+
+  async #drain(): Promise<void> {
+    while (this.#queue.length > 0 || this.#behind) {
+      await new Promise(setImmediate);
+      if (this.#queue.length > 0) await this.#write(this.#queue.splice(0, maxBatch));
+      if (this.#behind) {
+        this.#behind = false;
+        // A read that fails is made up for by the next one.
+        await this.#follow(this.#driver).catch(() => {});
+      }
+    }
+    this.#draining = undefined;
+  }
+
+  async #write(batch: Commit[]): Promise<void> {
+    const events: StoredEvent[] = [];
+    const values: unknown[] = [];
+    let culprit: Commit | undefined;
+    try {
+      await this.#driver.transaction(async (sql) => {
+        const head = await readHead(sql);
+        if (head.event_seq > this.seq) await this.#follow(sql);
+        const tx: Transaction = { ...sql, head, events };
+        for (culprit of batch) values.push(await culprit.work(tx));
+        culprit = undefined;
+        const text = 'UPDATE head SET event_seq = ?, audit_seq = ?, audit_hash = ?';
+        await sql.run(text, head.event_seq, head.audit_seq, head.audit_hash);
+      });
+    } catch (error) {
+      // One bad commit must not fail those that happened to share its transaction.
+      if (culprit) this.#queue.unshift(...batch.filter((commit) => commit !== culprit));
+      for (const commit of culprit ? [culprit] : batch) commit.reject(failure(error));
+      return;
+    }
+    this.#tell(events);
+    for (const [index, commit] of batch.entries()) commit.resolve(values[index]);
+  }
+
+  async #follow(sql: Reader): Promise<void> {
+    for (let events: StoredEvent[] | undefined; !events || events.length === eventPage; ) {
+      events = await eventsAfter(sql, this.seq, eventPage);
+      this.#tell(events);
+    }
+  }
+
+  #tell(events: StoredEvent[]): void {
+    for (const stored of events) {
+      this.seq = stored.event.seq;
+      for (const listener of this.eventListeners) listener(stored);
+    }
+  }
+}
+
+export async function readHead(sql: Reader): Promise<Head> {
+  const [head] = await sql.all<Head>('SELECT event_seq, audit_seq, audit_hash FROM head');
+  if (!head) throw new Error('its head row is missing');
+  return head;
+}
