@@ -10,14 +10,16 @@ import { searchCodebaseTool } from './search-codebase.ts';
 import { viewImageTool } from './view-image.ts';
 import { writeFileTool } from './write-file.ts';
 
-export const fileOptionsSchema = z.strictObject({
-  /** What needs a file to have been read in this session, and to be unchanged since. `edit` covers overwriting too. */
-  requireRead: z.enum(['overwrite', 'edit', 'never']).default('overwrite'),
+export const fileOptionsSchema = z.object({
+  requireRead: z
+    .enum(['overwrite', 'edit', 'never'])
+    .default('overwrite')
+    .describe('What needs a file to have been read in the session, and to be unchanged since'),
 });
 export type FileOptions = z.input<typeof fileOptionsSchema>;
 
 export function fileTools(options: FileOptions = {}): Toolset {
-  const { requireRead } = parse(fileOptionsSchema, options, 'invalid-options', 'The option files');
+  const { requireRead } = parse(fileOptionsSchema, options, 'invalid-options', 'An option');
   return {
     tools: [
       readFileTool,

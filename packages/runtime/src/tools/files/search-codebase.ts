@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { say } from '../../phrase.ts';
 import { notAFile } from '../../workspace/read-state.ts';
 import { defineTool } from '../define-tool.ts';
+import { expressionOf } from './expression.ts';
 import { type FoundLine, foundLineSchema, foundLines } from './found-lines.ts';
 import { pageBytes } from './page.ts';
 import { ignoredRemark, prefixOf, readableFiles } from './readable-files.ts';
@@ -37,12 +38,11 @@ export const searchCodebaseTool = defineTool({
     const readable = stats.isDirectory() ? await readableFiles(execution, plan.work) : undefined;
     const where = readable ? { cwd: realPath } : { cwd: dirname(realPath), file: basename(realPath) };
     const args = [
-      `--regexp=${input.pattern}`,
+      `--regexp=${expressionOf(input)}`,
       `--context=${input.context}`,
       `--max-count=${input.limit + 1}`,
       ...(input.glob ? [`--glob=${input.glob.replace(/^\.\//, '/')}`] : []),
       ...(input.ignore_case ? ['--ignore-case'] : []),
-      ...(input.literal ? ['--fixed-strings'] : []),
     ];
 
     const lines: FoundLine[] = [];
