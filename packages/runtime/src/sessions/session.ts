@@ -48,7 +48,6 @@ export class Session {
   readonly conversation: Conversation;
   readonly #core: SessionCore;
 
-  /** @internal */
   constructor(core: SessionCore) {
     this.id = core.id;
     this.owner = core.owner;

@@ -1,0 +1,35 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, run } from './run.ts';
+import { whenStale } from './stamp.ts';
+
+/** In the order of their imports. */
+export const workspaces = [
+  ...['protocol', 'diff', 'runtime', 'agent', 'adapters', 'react'].map((name) => `packages/${name}`),
+  'apps/demo',
+];
+
+const inputs = [
+  'package-lock.json',
+  'tsconfig.base.json',
+  'scripts/*',
+  ...workspaces.map((folder) => `${folder}/**`),
+];
+const outputs = workspaces.map((folder) => `${folder}/dist`);
+
+async function bundleStyles(): Promise<void> {
+  const { bundle } = await import('lightningcss');
+  const { code } = bundle({ filename: join(root, 'packages/react/src/styles.css'), minify: true });
+  writeFileSync(join(root, 'packages/react/dist/styles.css'), code);
+}
+
+/** tsc keeps one output file for each source file, and with it "use client" and the workers' entry points. */
+export function build(): Promise<void> {
+  return whenStale('build', inputs, outputs, async () => {
+    console.error('Building Countersign');
+    for (const output of outputs) rmSync(join(root, output), { recursive: true, force: true });
+    for (const folder of workspaces) await run('tsc', ['--project', `${folder}/tsconfig.build.json`]);
+    await bundleStyles();
+    await run('vite', ['build', '--logLevel', 'warn'], { cwd: join(root, 'apps/demo') });
+  });
+}

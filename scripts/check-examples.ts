@@ -1,0 +1,34 @@
+// Type-checks every ts and tsx block of the README and the docs, each as a module of its own.
+import { spawnSync } from 'node:child_process';
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { root } from './run.ts';
+
+// Inside the repository, so that the examples find its packages.
+mkdirSync(join(root, '.tools'), { recursive: true });
+const folder = mkdtempSync(join(root, '.tools', 'examples-'));
+let count = 0;
+for (const page of globSync(['README.md', 'docs/**/*.md'], { cwd: root })) {
+  const text = readFileSync(join(root, page), 'utf8');
+  for (const { 1: language, 2: code, index } of text.matchAll(/^```(tsx?)\n(.*?)^```/gms)) {
+    // With the page's own line numbers, an error points at the page.
+    const padding = '\n'.repeat(text.slice(0, index).split('\n').length);
+    writeFileSync(
+      join(folder, `${basename(page)}.${++count}.${language}`),
+      `${padding}${code}\nexport {};\n`,
+    );
+  }
+}
+writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+writeFileSync(
+  join(folder, 'tsconfig.json'),
+  JSON.stringify({ extends: join(root, 'tsconfig.json'), include: ['.'], exclude: [] }),
+);
+const { status } = spawnSync('tsc', [], {
+  cwd: folder,
+  stdio: 'inherit',
+  shell: process.platform === 'win32',
+});
+rmSync(folder, { recursive: true });
+console.log(`${count} examples in the docs ${status === 0 ? 'compile' : 'were checked, with errors'}.`);
+process.exitCode = status ?? 1;

@@ -1,0 +1,65 @@
+// What each npm script does. It starts before anything is installed, so it imports only Node's own modules.
+import { join } from 'node:path';
+import { build } from './build.ts';
+import { installPrograms } from './programs.ts';
+import { root, run } from './run.ts';
+import { whenStale } from './stamp.ts';
+
+const node = process.execPath;
+const quiet = { env: { STORYBOOK_DISABLE_TELEMETRY: '1', NEXT_TELEMETRY_DISABLED: '1' } };
+
+/** An older npm run may have left out optional packages whose `engines` refused its Node, so ours runs once too. */
+const install = (): Promise<void> =>
+  whenStale('install', ['package-lock.json'], [], () =>
+    run('npm', [
+      'install',
+      '--no-save',
+      '--ignore-scripts',
+      '--include=dev',
+      '--no-audit',
+      '--no-fund',
+      '--loglevel=error',
+    ]),
+  );
+
+async function vitest(projects: string[], args: string[]): Promise<void> {
+  await installPrograms();
+  await build();
+  const picked = args.some((arg) => arg.startsWith('--project'))
+    ? []
+    : projects.map((name) => `--project=${name}`);
+  await run('vitest', ['run', ...picked, ...args], quiet);
+}
+
+const tasks: Record<string, (args: string[]) => Promise<void>> = {
+  build,
+  async start(args) {
+    await build();
+    await run(node, [join(root, 'apps/demo/dist/cli/main.js'), ...args], { cwd: process.env.INIT_CWD });
+  },
+  test: (args) => vitest(['node', 'browser', 'stories', 'e2e'], args),
+  'test:integration': (args) => vitest(['integration'], args),
+  lint: (args) => run('biome', ['check', '--error-on-warnings', ...args]),
+  async typecheck() {
+    await run('tsc', []);
+    await run(node, ['scripts/check-examples.ts']);
+  },
+  storybook: (args) =>
+    run(
+      'storybook',
+      ['dev', '--host', '127.0.0.1', '--port', '6006', '--no-version-updates', ...args],
+      quiet,
+    ),
+  'build:storybook': (args) => run('storybook', ['build', '--quiet', ...args], quiet),
+  async bench(args) {
+    await installPrograms();
+    await build();
+    await run(node, ['test/bench/run.ts', ...args], { env: { NODE_ENV: 'production' } });
+  },
+};
+
+const [name = '', ...args] = process.argv.slice(2);
+const task = tasks[name];
+if (!task) throw new Error(`There is no task ${name}. There are: ${Object.keys(tasks).join(', ')}.`);
+await install();
+await task(args);
