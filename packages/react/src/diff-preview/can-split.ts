@@ -1,11 +1,15 @@
+'use client';
+import { useNonce } from '../provider/provider.tsx';
+
 /** In fewer pixels than this, each column would hold a word or two. */
 const leastWidth = 400;
 
 const tried = new Map<string | undefined, boolean>();
 
-/** The page's own nonce, which frameworks put on their scripts, styles or a meta element. */
-export function pageNonce(): string | undefined {
-  return document.querySelector<HTMLElement>('[nonce]')?.nonce || undefined;
+/** A component's own nonce, or else the provider's. */
+export function useStyleNonce(own: string | undefined): string | undefined {
+  const provided = useNonce();
+  return own ?? provided;
 }
 
 /**
@@ -25,6 +29,6 @@ function canInjectStyles(element: Element, nonce: string | undefined): boolean {
 }
 
 /** Whether the side-by-side view would work at this place in the page, and at this width. */
-export function canSplit(element: Element, width: number, nonce = pageNonce()): boolean {
+export function canSplit(element: Element, width: number, nonce: string | undefined): boolean {
   return width >= leastWidth && canInjectStyles(element, nonce);
 }

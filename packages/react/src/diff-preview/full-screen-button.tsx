@@ -1,10 +1,13 @@
 'use client';
-import { forwardRef, lazy, Suspense, useState } from 'react';
+import { forwardRef, useState } from 'react';
 import { expandIcon, Icon } from '../primitives/icons.tsx';
+import { onDemand } from '../primitives/on-demand.tsx';
 import { composeHandlers, type Part, type PartProps } from '../primitives/parts.ts';
 import { useDiff } from './root.tsx';
 
-const FullScreenDiff = /* @__PURE__ */ lazy(() => import('./full-screen-diff.tsx'));
+const FullScreenDiff = /* @__PURE__ */ onDemand(
+  async () => (await import('./full-screen-diff.tsx')).FullScreenDiff,
+);
 
 /** Opens the same diff, with the same choice of hunks, over the whole window. */
 export const FullScreen: Part<'button'> = /* @__PURE__ */ forwardRef(function FullScreen(
@@ -28,11 +31,7 @@ export const FullScreen: Part<'button'> = /* @__PURE__ */ forwardRef(function Fu
       >
         {props.children ?? <Icon path={expandIcon} />}
       </button>
-      {opener && loadRows && (
-        <Suspense>
-          <FullScreenDiff opener={opener} onClose={() => setOpener(undefined)} />
-        </Suspense>
-      )}
+      {opener && loadRows && <FullScreenDiff opener={opener} onClose={() => setOpener(undefined)} />}
     </>
   );
 });

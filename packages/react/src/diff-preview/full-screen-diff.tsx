@@ -1,7 +1,7 @@
 'use client';
 import { type ReactNode, useState } from 'react';
 import { Dialog } from '../primitives/dialog.tsx';
-import { canSplit } from './can-split.ts';
+import { canSplit, useStyleNonce } from './can-split.ts';
 import { Counts, nameOf } from './file-title.tsx';
 import { LazySplitRows } from './lazy-split-rows.tsx';
 import { Root, useDiff } from './root.tsx';
@@ -12,9 +12,10 @@ interface FullScreenDiffProps {
   onClose(): void;
 }
 
-export default function FullScreenDiff({ opener, onClose }: FullScreenDiffProps): ReactNode {
+export function FullScreenDiff({ opener, onClose }: FullScreenDiffProps): ReactNode {
   const diff = useDiff();
-  const { files, loadRows, hunks, onHunksChange, disabled, whole, sideBySide = true, nonce, t } = diff;
+  const { files, loadRows, hunks, onHunksChange, disabled, whole, sideBySide = true, t } = diff;
+  const nonce = useStyleNonce(diff.nonce);
   const [offered] = useState(() => sideBySide && canSplit(opener, window.innerWidth, nonce));
   const [split, setSplit] = useState(offered && !!diff.splitRows);
   const actions = (

@@ -1,13 +1,8 @@
 'use client';
 import type { DiffRow } from '@countersign/protocol';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ComponentType } from 'react';
+import { onDemand } from '../primitives/on-demand.tsx';
 
-const SplitRows = /* @__PURE__ */ lazy(() => import('./split-rows.tsx'));
-
-export function LazySplitRows({ rows }: { rows: DiffRow[] }): ReactNode {
-  return (
-    <Suspense>
-      <SplitRows rows={rows} />
-    </Suspense>
-  );
-}
+export const LazySplitRows: ComponentType<{ rows: DiffRow[] }> = /* @__PURE__ */ onDemand(
+  async () => (await import('./split-rows.tsx')).SplitRows,
+);

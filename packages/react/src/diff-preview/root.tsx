@@ -37,7 +37,7 @@ export interface DiffOptions {
   whole?: boolean;
   /** With false, full screen offers no side-by-side view, and does not try whether the CSP allows one. */
   sideBySide?: boolean;
-  /** The CSP nonce for the styles of the side-by-side view. */
+  /** The CSP nonce for the styles of the side-by-side view, when it is not the provider's. */
   nonce?: string;
   /** Draws a block of paired rows, in the place of the unified view. */
   splitRows?: ComponentType<{ rows: DiffRow[] }>;

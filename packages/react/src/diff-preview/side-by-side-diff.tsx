@@ -1,6 +1,6 @@
 'use client';
 import { type ReactNode, useRef, useState } from 'react';
-import { canSplit } from './can-split.ts';
+import { canSplit, useStyleNonce } from './can-split.ts';
 import { DiffPreview, type DiffPreviewProps } from './diff-preview.tsx';
 import { LazySplitRows } from './lazy-split-rows.tsx';
 import { useBeforePaint } from './use-window.ts';
@@ -8,14 +8,15 @@ import { useBeforePaint } from './use-window.ts';
 /** A `DiffPreview` with old and new beside each other. It stays unified where that view would not work. */
 export function SideBySideDiff(props: DiffPreviewProps): ReactNode {
   const root = useRef<HTMLDivElement>(null);
+  const nonce = useStyleNonce(props.nonce);
   const [possible, setPossible] = useState(false);
   useBeforePaint(() => {
     const element = root.current as HTMLElement;
-    const judge = (): void => setPossible(canSplit(element, element.offsetWidth, props.nonce));
+    const judge = (): void => setPossible(canSplit(element, element.offsetWidth, nonce));
     const observer = new ResizeObserver(judge);
     observer.observe(element);
     judge();
     return () => observer.disconnect();
-  }, [props.nonce]);
+  }, [nonce]);
   return <DiffPreview {...props} ref={root} splitRows={possible ? LazySplitRows : undefined} />;
 }

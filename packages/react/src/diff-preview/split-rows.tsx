@@ -2,7 +2,7 @@
 import type { DiffRow } from '@countersign/protocol';
 import { type ReactNode, useEffect } from 'react';
 import DiffViewer, { type ReactDiffViewerProps } from 'react-diff-viewer-continued';
-import { pageNonce } from './can-split.ts';
+import { useStyleNonce } from './can-split.ts';
 import { useDiff } from './root.tsx';
 import { RowText } from './row.tsx';
 
@@ -38,8 +38,8 @@ function dropRepeatedStyles(): void {
  * One block of paired rows. The viewer would compare real text again, slowly and perhaps differently, and
  * hands back lines with no indent and no number. So it is given a short name for each row instead.
  */
-export default function SplitRows({ rows }: { rows: DiffRow[] }): ReactNode {
-  const { nonce = pageNonce() } = useDiff();
+export function SplitRows({ rows }: { rows: DiffRow[] }): ReactNode {
+  const nonce = useStyleNonce(useDiff().nonce);
   useEffect(dropRepeatedStyles, []);
 
   const named = new Map(

@@ -69,18 +69,20 @@ export class DiffService {
     return chosen;
   }
 
-  /** A page of rows. `read` is asked every time, since it also decides who may see a content. */
+  /** A page of rows. `read` is called only when the worker lacks the contents, so it can be no access check. */
   async rows(
     { before, after, ...query }: RequestInput<'diff.rows'>,
     read: (hash: string) => Promise<Uint8Array>,
   ): Promise<DiffPage> {
-    const side = async (hash: string | null): Promise<Uint8Array | null> =>
-      hash === null ? null : read(hash);
-    const contents: Contents = await Promise.all([side(before), side(after)]);
-    if (largest(contents) > maxBytes) return { layout: opaqueLayout('too-large', contents), rows: [] };
     const key = keyOf(before, after);
-    const known = largest(contents) > smallBytes ? await this.#thread.run('page', key, query) : undefined;
-    return known ?? ((await this.#thread.run('page', key, query, contents)) as DiffPage);
+    const known = await this.#thread.run('page', key, query);
+    if (known) return known;
+    const contents: Contents = [
+      before === null ? null : await read(before),
+      after === null ? null : await read(after),
+    ];
+    if (largest(contents) > maxBytes) return { layout: opaqueLayout('too-large', contents), rows: [] };
+    return (await this.#thread.run('page', key, query, contents)) as DiffPage;
   }
 
   close(): Promise<void> {

@@ -10,12 +10,14 @@ type Reply = { id: number; output?: unknown; error?: ErrorInfo };
 export class DiffThread {
   #worker: Worker | undefined;
   #closed = false;
+  #warmed = false;
   #lastId = 0;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
 
   /** Starts the worker and its grammars, without keeping the process alive for them. */
   warm(): void {
-    if (this.#closed) return;
+    if (this.#closed || this.#warmed) return;
+    this.#warmed = true;
     this.#worker ??= this.#start();
     this.#worker.postMessage({ id: 0, job: 'warm', input: [] });
   }
@@ -61,6 +63,7 @@ export class DiffThread {
       for (const reply of this.#waiting.values()) reply.reject(error);
       this.#waiting.clear();
       this.#worker = undefined;
+      this.#warmed = false;
     });
     worker.unref();
     return worker;
