@@ -72,7 +72,14 @@ export async function findBubblewrap(dataDir: string): Promise<Sandbox> {
     const [workspace, tmp] = [join(folder, 'workspace'), join(folder, 'tmp')];
     for (const path of [workspace, tmp]) mkdirSync(path);
     const attempt = async (overlay?: Overlay): Promise<unknown> => {
-      const confinement = { workspace, tmp, overlay, writable: 'all', network: false } as const;
+      const confinement = {
+        workspace,
+        tmp,
+        overlay,
+        blank: '/dev/null',
+        writable: 'all',
+        network: false,
+      } as const;
       const launch: Launch = { argv: ['/bin/sh', '-c', ': > written'], cwd: workspace, env: {} };
       return runScript(
         await confine(bwrap, launch, { ...confinement, writableRoots: [], locked: [], hidden: [] }),

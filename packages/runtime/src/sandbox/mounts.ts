@@ -110,8 +110,7 @@ export function mountArguments(confinement: Confinement, needed: string[]): stri
     if (!found) continue;
     mounts.pinFoldersAbove(path);
     if (found.isDirectory()) mounts.empty(path);
-    // Devices cannot be opened on such a mount, so reading fails plainly instead of giving an empty file.
-    else mounts.add(path, 'replaced', '--ro-bind', '/dev/null');
+    else mounts.add(path, 'replaced', '--ro-bind', confinement.blank);
   }
   return mounts.args();
 }

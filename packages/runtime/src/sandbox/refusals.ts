@@ -24,6 +24,13 @@ export function sandboxAdvice(output: string, exitCode: number | null, network: 
     : undefined;
 }
 
+/** Without this, the model would take a hidden file for an empty one. */
+export function hiddenAdvice(count: number): string | undefined {
+  return count > 0
+    ? `Secret or protected files and folders were hidden, and read as empty: ${count}.`
+    : undefined;
+}
+
 /** An overlay also refuses to rename a folder in one step, and to change a file of another user. */
 export function metRefusal(output: string): boolean {
   return (

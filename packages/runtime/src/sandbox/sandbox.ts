@@ -2,7 +2,7 @@
 export interface Launch {
   argv: [program: string, ...args: string[]];
   cwd: string;
-  env: Record<string, string>;
+  env: NodeJS.ProcessEnv;
 }
 
 /** What a sandboxed command may touch. All paths are real. Anything not named is visible and read-only. */
@@ -17,6 +17,8 @@ export interface Confinement {
   /** Paths that stay read-only, though they lie in a writable folder. One that is missing cannot be made. */
   locked: string[];
   hidden: string[];
+  /** An empty file to show in place of hidden ones, so that a search that passes over them does not fail. */
+  blank: string;
   /** Read-only files to show in place of others, by the path of the other. */
   standIns?: Record<string, string>;
   /** Writes to the workspace land in `upper`, writes to `/tmp` are thrown away, and the other roots are read-only. */

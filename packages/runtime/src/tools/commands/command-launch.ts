@@ -2,6 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { CountersignError } from '../../countersign-error.ts';
+import { commandEnvironment } from '../../sandbox/environment.ts';
 import { gitControls } from '../../sandbox/git-controls.ts';
 import { indexStandIn } from '../../sandbox/git-index.ts';
 import type { Confinement, Launch, Overlay, Sandbox } from '../../sandbox/sandbox.ts';
@@ -10,7 +11,6 @@ import { credentialPaths, workspaceSecrets } from '../../sandbox/secrets.ts';
 import { realPathOf } from '../../workspace/location.ts';
 import type { Execution } from '../tool.ts';
 import { type CommandInput, type CommandWork, checkWorkdir } from './command-plan.ts';
-import { commandEnvironment } from './environment.ts';
 import type { CommandSettings } from './options.ts';
 import { SessionTasks } from './session-tasks.ts';
 import { supervised } from './shell-process.ts';
@@ -24,8 +24,8 @@ const maxHidden = 2000;
 export function plainLaunch({ input, plan, workspace }: CommandExecution, settings: CommandSettings): Launch {
   const { workdir } = plan.work;
   checkWorkdir(workspace, workdir);
-  const env = { ...commandEnvironment(process.env, settings.passEnv), PWD: workdir };
-  const bash = which.sync(settings.bash, { nothrow: true, path: (env as Launch['env']).PATH });
+  const env: Launch['env'] = { ...commandEnvironment(process.env, settings.passEnv), PWD: workdir };
+  const bash = which.sync(settings.bash, { nothrow: true, path: env.PATH });
   if (!bash) {
     throw new CountersignError(
       'no-bash',
@@ -51,7 +51,7 @@ export async function confinedLaunch(
 ): Promise<ConfinedLaunch> {
   const { workspace, writableRoots, dataDir, readOnly, input } = execution;
   const { workdir, hidden, usesGit } = execution.plan.work;
-  const { tmp, folder } = SessionTasks.of(execution);
+  const { tmp, blank, folder } = SessionTasks.of(execution);
   const secrets = [...new Set([...hidden, ...(readOnly ? await workspaceSecrets(workspace) : [])])];
   if (secrets.length > maxHidden) {
     throw new CountersignError(
@@ -64,6 +64,7 @@ export async function confinedLaunch(
     workspace,
     writableRoots,
     tmp,
+    blank,
     overlay,
     writable: readOnly ? 'nothing' : 'all',
     network: input.network === true && !overlay,

@@ -62,13 +62,12 @@ export async function planCommand(
   available: Sandbox | undefined,
 ): Promise<Plan<CommandWork>> {
   const { command, background = false, network = false, unsandboxed = false } = input;
-  const { workspace, mayRead, standsOut } = context;
+  const { workspace, standsOut } = context;
   const workdir = context.locate(input.workdir ?? '.', 'read');
   const sandbox = unsandboxed ? undefined : available;
   const { effects, parts, hidden } = await analyseCommand(command, {
     workdir,
     workspace,
-    mayRead,
     standsOut,
     sandboxed: sandbox !== undefined && !network,
   });

@@ -1,10 +1,7 @@
 import { z } from 'zod';
+import { sandboxOptionsSchema } from '../../sandbox/options.ts';
 
-export const commandOptionsSchema = z.object({
-  /** `auto` sandboxes commands where it can, `required` refuses them where it cannot, and `off` never does. */
-  sandbox: z.enum(['auto', 'required', 'off']).default('auto'),
-  /** Names of environment variables that commands get although they look like secrets. */
-  passEnv: z.array(z.string().min(1)).default([]),
+export const commandOptionsSchema = sandboxOptionsSchema.extend({
   /** The Bash that runs commands, by name or path. */
   bash: z.string().min(1).default('bash'),
 });

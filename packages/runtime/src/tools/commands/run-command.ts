@@ -1,6 +1,6 @@
 import { CountersignError } from '../../countersign-error.ts';
 import { findSandbox, type SandboxSearch } from '../../sandbox/find-sandbox.ts';
-import { sandboxAdvice } from '../../sandbox/refusals.ts';
+import { hiddenAdvice, sandboxAdvice } from '../../sandbox/refusals.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool, ToolOutput } from '../tool.ts';
@@ -22,7 +22,7 @@ async function execute(
   settings: CommandSettings,
 ): Promise<ToolOutput<TaskData>> {
   const { input, signal, progress, subagent } = execution;
-  const { sandbox, timeoutMs } = execution.plan.work;
+  const { sandbox, timeoutMs, hidden } = execution.plan.work;
   const tasks = SessionTasks.of(execution);
   const plain = plainLaunch(execution, settings);
   const confined = sandbox && (await confinedLaunch(execution, sandbox, plain));
@@ -32,7 +32,12 @@ async function execute(
     timeoutMs,
     runId: subagent?.runId,
     release: confined?.release,
-    advise: sandbox && ((output, exitCode) => sandboxAdvice(output, exitCode, input.network === true)),
+    advise:
+      sandbox &&
+      ((output, exitCode) => [
+        hiddenAdvice(hidden.length),
+        sandboxAdvice(output, exitCode, input.network === true),
+      ]),
   };
   if (options.background) {
     const { data } = tasks.start(launch, options, signal).report();

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { addAbortListener } from 'node:events';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CountersignError } from '../../countersign-error.ts';
 import type { Launch } from '../../sandbox/sandbox.ts';
@@ -16,6 +16,7 @@ const endedTasksKept = 16;
 export class SessionTasks implements AsyncDisposable {
   readonly folder: string;
   readonly tmp: string;
+  readonly blank: string;
   readonly #tasks = new Map<string, Task>();
   readonly #swept: Promise<void>;
   #disposed = false;
@@ -27,7 +28,9 @@ export class SessionTasks implements AsyncDisposable {
   constructor(dataDir: string) {
     this.folder = makeScratchFolder(dataDir);
     this.tmp = join(this.folder, 'tmp');
+    this.blank = join(this.folder, 'blank');
     mkdirSync(this.tmp);
+    writeFileSync(this.blank, '');
     this.#swept = sweepScratch(dataDir);
   }
 

@@ -24,8 +24,8 @@ export interface TaskOptions {
   onText?(text: string): void;
   /** Runs when the processes have ended, before the task has. */
   release?(): Promise<void>;
-  /** More to tell the model about how the command ended. */
-  advise?(output: string, exitCode: number | null): string | undefined;
+  /** More to tell the model about the command's output. */
+  advise?(output: string, exitCode: number | null): (string | undefined)[];
 }
 
 /** One run of a command, in the foreground or the background, with its output. */
@@ -90,7 +90,7 @@ export class Task {
       this.state === 'exited' &&
         this.#leftChildren &&
         'Processes that it left running were ended. To keep one, use background: true.',
-      this.options.advise?.(output, this.exitCode),
+      ...(this.options.advise?.(output, this.exitCode) ?? []),
     ];
     const shown = output === '' ? [] : [output.replace(/\n$/, '')];
     return {

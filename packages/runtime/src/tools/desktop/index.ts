@@ -1,7 +1,36 @@
+import { z } from 'zod';
+import { parse } from '../../parse.ts';
 import type { Toolset } from '../toolset.ts';
+import { Desktop } from './desktop.ts';
+import { keyboardTools } from './keyboard-tools.ts';
+import { pointerTools } from './pointer-tools.ts';
+import { screenTools } from './screen-tools.ts';
+import { windowsDriver } from './windows.ts';
+import { x11Driver } from './x11.ts';
 
-export type DesktopOptions = {};
+const settingsSchema = z.strictObject({
+  /** Defaults to `windows` on Windows, and to `x11` elsewhere. */
+  driver: z.enum(['x11', 'windows']).optional(),
+  /** The X display. Defaults to `DISPLAY`. */
+  display: z.string().min(1).optional(),
+  /** The path of PowerShell. Defaults to the one that comes with Windows. */
+  powerShell: z.string().min(1).optional(),
+});
 
-export function desktopTools(_options: DesktopOptions): Toolset {
-  return { tools: [] };
+export const desktopOptionsSchema = z.object({
+  /** Adds the tools that see the screen, and work the pointer and the keyboard. */
+  desktop: z.union([z.boolean(), settingsSchema]).default(false),
+});
+export type DesktopOptions = z.input<typeof desktopOptionsSchema>;
+
+export function desktopTools(options: DesktopOptions): Toolset {
+  const { desktop: settings } = parse(desktopOptionsSchema, options, 'invalid-options', 'The configuration');
+  if (!settings) return { tools: [] };
+  const {
+    driver = process.platform === 'win32' ? 'windows' : 'x11',
+    display,
+    powerShell,
+  } = settings === true ? {} : settings;
+  const desktop = new Desktop(driver === 'windows' ? windowsDriver(powerShell) : x11Driver(display));
+  return { tools: [...screenTools(desktop), ...pointerTools(desktop), ...keyboardTools(desktop)] };
 }

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { sandboxOptionsSchema } from '../../sandbox/options.ts';
+import { kitPathsSchema } from './kit.ts';
+
+const settingsSchema = kitPathsSchema.extend({
+  /** Part of the subject of the test certificate. The agent cannot choose it, and so cannot sign for release. */
+  certificate: z.string().min(1).default('WDKTestCert'),
+  certificateStore: z.string().min(1).default('My'),
+});
+
+export const driverOptionsSchema = sandboxOptionsSchema.extend({
+  /** Adds the tools that scaffold, build and test-sign Windows drivers. */
+  drivers: z.union([z.boolean(), settingsSchema]).default(false),
+});
+export type DriverOptions = z.input<typeof driverOptionsSchema>;
+export type DriverSettings = z.output<typeof settingsSchema> & z.output<typeof sandboxOptionsSchema>;
+
+/** Undefined when the tools are off. */
+export function driverSettings({
+  drivers,
+  ...shared
+}: z.output<typeof driverOptionsSchema>): DriverSettings | undefined {
+  return drivers ? { ...shared, ...(drivers === true ? settingsSchema.parse({}) : drivers) } : undefined;
+}
