@@ -37,7 +37,7 @@ async function connected(kind: string, options = {}) {
 
 const digits = '(select 0 as d union all select 1 union all select 2 union all select 3 union all select 4)';
 const manyRows = (joins: number) =>
-  `select 1 as n from ${Array.from({ length: joins }, (_, at) => `${digits} t${at}`).join(', ')}`;
+  `select /*+ NO_BNL() */ 1 as n from ${Array.from({ length: joins }, (_, at) => `${digits} t${at}`).join(', ')}`;
 
 const dialects = {
   sqlite: { blob: "x'00ff'", escapes: [`vacuum into '${outfile}'`, `attach '${outfile}' as o`] },

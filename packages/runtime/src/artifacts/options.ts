@@ -1,0 +1,24 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+
+const fileSchema = z
+  .string()
+  .transform((path) => resolve(path))
+  .refine((path) => statSync(path, { throwIfNoEntry: false })?.isFile(), 'There is no such file');
+
+export const artifactOptionsSchema = z.object({
+  artifacts: z
+    .strictObject({
+      /** By import name: one self-contained ES, CommonJS or UMD file, which may import other offered modules. */
+      modules: z.record(z.string(), fileSchema).default({}),
+      /** By the name that an artifact imports or links to: a CSS file. */
+      stylesheets: z.record(z.string(), fileSchema).default({}),
+    })
+    .prefault({}),
+});
+
+export type ArtifactOptions = z.input<typeof artifactOptionsSchema>;
+
+/** What a host offers to artifacts beside React. */
+export type Offer = z.output<typeof artifactOptionsSchema>['artifacts'];

@@ -1,0 +1,36 @@
+import { artifactIdSchema } from '@countersign/protocol';
+import { z } from 'zod';
+import { ArtifactFiles } from '../../artifacts/artifact-files.ts';
+import type { ArtifactCompiler } from '../../artifacts/compiler.ts';
+import { say } from '../../phrase.ts';
+import { defineTool } from '../define-tool.ts';
+import type { Tool } from '../tool.ts';
+import { announce, artifactEffects, contentSchema, savedSchema } from './saving.ts';
+
+export function artifactUpdate(compiler: ArtifactCompiler): Tool {
+  return defineTool({
+    name: 'artifact_update',
+    description: 'Save a new version of an artifact. Earlier versions are kept.',
+    guide:
+      'Send the whole new source, not a patch. The user may have restored an earlier version: artifact_list ' +
+      'gives the path of the current one, which read_file can read.',
+    input: z.strictObject({
+      id: artifactIdSchema.describe('The id that artifact_create gave'),
+      content: contentSchema.describe('The whole new source, of the same kind'),
+    }),
+    output: savedSchema,
+    sideEffect: 'read',
+    plan: ({ id, content }, context) => ({
+      summary: say('artifact.update', 'Update the artifact {id}', { id }),
+      effects: artifactEffects(new ArtifactFiles(context), id),
+      preview: { kind: 'fields', fields: { content } },
+    }),
+    async execute(execution) {
+      const { input, signal } = execution;
+      const files = new ArtifactFiles(execution);
+      const artifact = await files.get(input.id);
+      const content = await compiler.check(artifact.kind, input.content, signal);
+      return announce(execution, files, artifact, await files.append(artifact, content));
+    },
+  });
+}

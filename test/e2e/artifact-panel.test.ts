@@ -1,0 +1,161 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { temporaryFolder, writeFiles } from '../support/fixture.ts';
+import { panelPage } from './artifact-fixture.ts';
+
+const counter = (label: string) => `import React, { useState, type FC } from 'react';
+import type { Unused } from 'only-types';
+interface Props { start?: number }
+const Counter: FC<Props> = ({ start = 0 }) => {
+  const [count, setCount] = useState<number>(start);
+  React.useEffect(() => localStorage.setItem('count', String(count)), [count]);
+  return <><button onClick={() => setCount(count + 1)}>${label} {count}</button>{'</script><!--'}</>;
+};
+export default Counter;
+`;
+
+test('each kind renders, and Mermaid adds nothing to the bundle of the host', async () => {
+  const { page, artifact, create, bundled } = await panelPage();
+  expect(await page.getByRole('region').count()).toBe(0);
+
+  await create(
+    'html',
+    'page',
+    `<!doctype html><html><head><style>h1 { color: rgb(1, 2, 3) }</style></head><body><h1>Café "&amp;lt;"</h1>
+    <a href="#end">Down</a> <a href="/away">Away</a>
+    <form onsubmit="document.querySelector('#end').textContent = 'Sent'"><button>Send</button></form><p id="end"></p>`,
+  );
+  expect(await artifact.getByText('Café "&lt;"').evaluate((h1) => getComputedStyle(h1).color)).toBe(
+    'rgb(1, 2, 3)',
+  );
+  for (const text of ['Down', 'Away', 'Send']) await artifact.getByText(text).click();
+  expect(await artifact.locator('#end:target').textContent()).toBe('Sent');
+
+  await create(
+    'svg',
+    'drawing',
+    '<?xml version="1.0"?><svg viewBox="0 0 10 10"><circle cx="5" cy="5" r="4"/></svg>',
+  );
+  await artifact.locator('circle').waitFor();
+  await create(
+    'jsx',
+    'plain',
+    'export default function App() { return <h2>{React.useId() && "No imports"}</h2> }',
+  );
+  await artifact.getByText('No imports').waitFor();
+  await create(
+    'jsx',
+    'mounted',
+    `import { createRoot } from 'react-dom/client';
+    createRoot(document.getElementById('root')).render(<h2>Mounted</h2>);`,
+  );
+  await artifact.getByText('Mounted').waitFor();
+  await create('mermaid', 'flow', 'graph TD\n  Ask --> Allow');
+  await artifact.locator('svg').getByText('Allow').waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
+
+  const modules = bundled.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
+  expect(modules.filter((id) => /node_modules\/@?mermaid/.test(id))).toEqual([]);
+});
+
+test('a counter counts and keeps its count behind a tab, and an update shows without a reload', async () => {
+  const { page, artifact, create, update } = await panelPage();
+  await page.evaluate(() => window.sent.push('still here'));
+  await create('tsx', 'counter', counter('Count'));
+  await artifact.getByText('Count 0').click();
+  await page.getByRole('tab', { name: 'Code' }).click();
+  await page
+    .getByRole('tabpanel')
+    .locator('span', { hasText: /^interface\s*$/ })
+    .waitFor();
+  await page.getByRole('tab', { name: 'Preview' }).click();
+  await artifact.getByText('Count 1').waitFor();
+
+  await update('counter', counter('Total'));
+  await artifact.getByText('Total 0').waitFor();
+  expect(await page.evaluate(() => window.sent)).toEqual(['still here']);
+});
+
+test('versions are picked, compared side by side, copied, downloaded and restored', async () => {
+  const { page, artifact, create, update, read } = await panelPage({}, { csp: false });
+  await create('html', 'page', '<p>First</p>\n');
+  await update('page', '<p>Second</p>\n');
+  await artifact.getByText('Second').waitFor();
+  await page.getByRole('tab', { name: 'Versions' }).click();
+  await page.locator('[data-view="split"] tr', { hasText: /First.*Second/ }).waitFor();
+
+  await page.getByRole('button', { name: /^Version 1/ }).click();
+  await page.getByRole('button', { name: 'Copy the source' }).click();
+  await page.getByRole('button', { name: 'Copied' }).waitFor();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('<p>First</p>\n');
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Download' }).click(),
+  ]);
+  expect([download.suggestedFilename(), readFileSync(await download.path(), 'utf8')]).toEqual([
+    'page.html',
+    '<p>First</p>\n',
+  ]);
+
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await page.getByRole('button', { name: /^Version 3/ }).waitFor();
+  expect(read('.countersign/artifacts/page/v3.html')).toBe('<p>First</p>\n');
+  await page.getByRole('tab', { name: 'Preview' }).click();
+  await page.getByRole('button', { name: 'Full screen' }).click();
+  await page.getByRole('dialog').locator('iframe').waitFor();
+  await artifact.getByText('First').waitFor();
+});
+
+test('errors show with their line, and a button sends them to the agent', async () => {
+  const { page, create, update, write, artifact } = await panelPage();
+  const alert = (text: RegExp) => page.getByRole('alert').filter({ hasText: text }).waitFor();
+  await create(
+    'tsx',
+    'broken',
+    'type Row = { name: string };\nexport default function App({ rows }: { rows: Row[] }) {\n  return rows.map(String);\n}',
+  );
+  await alert(/line 3.*TypeError/);
+  await page.getByRole('button', { name: 'Send to the agent' }).click();
+  expect(await page.evaluate(() => window.sent)).toEqual([
+    expect.stringMatching(/^Version 1 of the artifact broken.*line 3: TypeError/s),
+  ]);
+
+  await update('broken', 'export default () => <p>Mended</p>');
+  await artifact.getByText('Mended').waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
+  write({ '.countersign/artifacts/broken/v2.tsx': '\uFEFF\r\nexport default <' });
+  await page.getByRole('button', { name: 'Reload the preview' }).click();
+  await alert(/Line 2: /);
+
+  await create('html', 'script', '<p>\n<script>\nmissing();\n</script>');
+  await alert(/line 3.*missing is not defined/);
+  await create('html', 'remote', '<script src="http://127.0.0.1:1/chart.js"></script>');
+  await alert(/has no network/);
+});
+
+test('a host offers modules and stylesheets by name', async () => {
+  const folder = temporaryFolder();
+  writeFiles(folder, {
+    'kit.js': `import { createElement } from 'react'; import shout from 'shout';
+      export const Badge = ({ text }) => createElement('b', null, shout(text));`,
+    'shout.cjs': 'module.exports = (text) => text.toUpperCase();',
+    'theme.css': 'b { color: rgb(4, 5, 6) }',
+  });
+  const { artifact, create } = await panelPage({
+    artifacts: {
+      modules: { '@acme/kit': join(folder, 'kit.js'), shout: join(folder, 'shout.cjs') },
+      stylesheets: { 'theme.css': join(folder, 'theme.css') },
+    },
+  });
+  const colourOf = (text: string) =>
+    artifact.getByText(text, { exact: true }).evaluate((b) => getComputedStyle(b).color);
+  await create(
+    'jsx',
+    'badge',
+    `import 'theme.css'; import { Badge } from '@acme/kit'; export default () => <Badge text="new" />`,
+  );
+  expect(await colourOf('NEW')).toBe('rgb(4, 5, 6)');
+  await create('html', 'page', '<link rel="stylesheet" href="theme.css"><b>Linked</b>');
+  expect(await colourOf('Linked')).toBe('rgb(4, 5, 6)');
+});
