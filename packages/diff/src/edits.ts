@@ -10,6 +10,8 @@ export interface Edit {
 
 /** The longest edit script that is searched for outright, in a few milliseconds. */
 const shortScript = 128;
+/** A longer range is cut into gaps first, since even a search that gives up must read all of it. */
+const shortRange = 10_000;
 /** Steps of Myers's algorithm that one comparison may spend. A count, since a clock would make hunks vary. */
 const stepBudget = 3_000_000;
 /** Repetitive input costs its length times that of the script. This bounds the product. */
@@ -18,7 +20,10 @@ const scanBudget = 100_000_000;
 /** The fewest edits between two sequences, or undefined when finding them would take real work. */
 export function findFewEdits(before: string[], after: string[]): Edit[] | undefined {
   const middle = trim(before, after, { oldFrom: 0, oldTo: before.length, newFrom: 0, newTo: after.length });
-  return trivial(middle) ?? shortest(before, after, middle, shortScript);
+  return (
+    trivial(middle) ??
+    (sizeOf(middle) > shortRange ? undefined : shortest(before, after, middle, shortScript))
+  );
 }
 
 /**
@@ -34,10 +39,10 @@ export function findEdits(before: string[], after: string[]): Edit[] {
     const gap = trim(before, after, untrimmed);
     const obvious = trivial(gap);
     if (obvious) return obvious;
-    const size = gap.oldTo - gap.oldFrom + gap.newTo - gap.newFrom;
+
     // Items that only one side has lengthen the script, but cost nothing to find.
     const free = countUnshared(before.slice(gap.oldFrom, gap.oldTo), after.slice(gap.newFrom, gap.newTo));
-    const allowed = Math.floor(Math.max(8, Math.min(Math.sqrt(steps), scanBudget / size)));
+    const allowed = Math.floor(Math.max(8, Math.min(Math.sqrt(steps), scanBudget / sizeOf(gap))));
     const edits = shortest(before, after, gap, free + allowed);
     steps = Math.max(0, steps - (edits ? scriptLength(edits) - free : allowed) ** 2);
     return edits ?? [gap];
@@ -87,8 +92,12 @@ function shortest(before: string[], after: string[], range: Edit, maxEditLength:
   return edits;
 }
 
+export function sizeOf({ oldFrom, oldTo, newFrom, newTo }: Edit): number {
+  return oldTo - oldFrom + newTo - newFrom;
+}
+
 function scriptLength(edits: Edit[]): number {
-  return edits.reduce((sum, edit) => sum + edit.oldTo - edit.oldFrom + edit.newTo - edit.newFrom, 0);
+  return edits.reduce((sum, edit) => sum + sizeOf(edit), 0);
 }
 
 function countUnshared(before: string[], after: string[]): number {

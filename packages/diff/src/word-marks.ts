@@ -1,4 +1,4 @@
-import { type Edit, findEdits } from './edits.ts';
+import { type Edit, findEdits, sizeOf } from './edits.ts';
 
 /** Start and end offsets in turn, on each side. A mark is empty where the other side only inserts. */
 export interface WordMarks {
@@ -23,7 +23,7 @@ export function markWords(before: string, after: string): WordMarks | undefined 
   const edits: Edit[] = [];
   let budget = refinedCharacters;
   for (const region of regions) {
-    budget -= region.oldTo - region.oldFrom + region.newTo - region.newFrom;
+    budget -= sizeOf(region);
     for (const edit of budget > 0 ? refine(before, after, region, words) : [region]) {
       const last = edits.at(-1);
       // One mark across a space reads better than a mark for each word.

@@ -67,10 +67,10 @@ export function useWindow(entries: Entry[], scroller: RefObject<HTMLElement | nu
     const element = scroller.current;
     const height = element?.clientHeight;
     if (!height) return;
-    let resized = height !== view.height;
+    const guessed = topOf(end);
     for (const drawn of element.querySelectorAll<HTMLElement>('[data-key]')) {
       const key = drawn.dataset.key as string;
-      resized ||= memory.sizes.get(key) !== drawn.offsetHeight;
+
       memory.sizes.set(key, drawn.offsetHeight);
       if (memory.focus && key === memory.key) {
         (drawn.querySelector<HTMLElement>('input:enabled') ?? drawn).focus({ preventScroll: true });
@@ -86,7 +86,7 @@ export function useWindow(entries: Entry[], scroller: RefObject<HTMLElement | nu
       memory.top += sizeOf(index);
     }
     Object.assign(memory, { key: entries[index]?.key, index });
-    if (resized || index !== first) setView({ height });
+    if (index !== first || height !== view.height || topOf(end) !== guessed) setView({ height });
   }
 
   const latest = useLatest(settle);

@@ -19,6 +19,10 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
   const focused = useRef<Element>(undefined);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the store is mutable, and its shape says when it changed
   const items = useMemo(() => listItems(files, store.states, splitRows ? 40 : 10), [store, store.shape()]);
+  // Ahead of the first layout, so that the server works while the browser does.
+  useBeforePaint(() => {
+    if (loadRows && files.length > 0) store.need(0, []);
+  }, [store]);
   const { start, end, first, sizeOf, measured, reveal } = useWindow(items, scroller);
 
   // A file's header and its "more" button stick to the edges, so they are drawn with any part of it.

@@ -23,19 +23,20 @@ const smallBytes = 64 * 1024;
 /** Compares files for cards and answers. Whatever could hold up the event loop goes to a worker. */
 export class DiffService {
   readonly #thread = new DiffThread();
+  #watched = false;
 
-  /** Loads the common grammars in the background, so that the first card is coloured at once. */
+  /** Says that a page will ask for rows. From now on grammars and first pages are made ready ahead of it. */
   warm(): void {
-    this.#thread.warm();
+    if (!this.#watched) this.#thread.runAhead('warm');
+    this.#watched = true;
   }
 
   /** The counts and hunks of each change. */
   async outline(changes: FileChange[]): Promise<FileOutline[]> {
-    const outlines: FileOutline[] = [];
-    for (const change of changes) {
-      if (outlines.length > 0) await setImmediate();
-      outlines.push(await this.#outline(change));
-    }
+    const outlines = await this.#outlines(changes);
+    const [first] = changes;
+    if (this.#watched && first && !outlines[0]?.binary)
+      this.#thread.runAhead('prepare', ...pairOf(first), first.path);
     return outlines;
   }
 
@@ -44,7 +45,7 @@ export class DiffService {
    * counts as one. A file keeps its new name and mode when any of its hunks is chosen.
    */
   async chooseHunks(changes: FileChange[], hunks: number[]): Promise<FileChange[]> {
-    const counts = (await this.outline(changes)).map((outline) => outline.hunks?.length || 1);
+    const counts = (await this.#outlines(changes)).map((outline) => outline.hunks?.length || 1);
     const total = counts.reduce((sum, count) => sum + count, 0);
     const unknown = hunks.find((hunk) => !Number.isInteger(hunk) || hunk < 0 || hunk >= total);
     if (unknown !== undefined) {
@@ -87,6 +88,15 @@ export class DiffService {
 
   close(): Promise<void> {
     return this.#thread.close();
+  }
+
+  async #outlines(changes: FileChange[]): Promise<FileOutline[]> {
+    const outlines: FileOutline[] = [];
+    for (const change of changes) {
+      if (outlines.length > 0) await setImmediate();
+      outlines.push(await this.#outline(change));
+    }
+    return outlines;
   }
 
   async #outline(change: FileChange): Promise<FileOutline> {

@@ -10,16 +10,14 @@ type Reply = { id: number; output?: unknown; error?: ErrorInfo };
 export class DiffThread {
   #worker: Worker | undefined;
   #closed = false;
-  #warmed = false;
   #lastId = 0;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
 
-  /** Starts the worker and its grammars, without keeping the process alive for them. */
-  warm(): void {
-    if (this.#closed || this.#warmed) return;
-    this.#warmed = true;
+  /** Starts a job that only saves time later. Nothing waits for it, the process included. */
+  runAhead<Job extends keyof Jobs>(job: Job, ...input: Parameters<Jobs[Job]>): void {
+    if (this.#closed) return;
     this.#worker ??= this.#start();
-    this.#worker.postMessage({ id: 0, job: 'warm', input: [] });
+    this.#worker.postMessage({ job, input });
   }
 
   run<Job extends keyof Jobs>(
@@ -63,7 +61,6 @@ export class DiffThread {
       for (const reply of this.#waiting.values()) reply.reject(error);
       this.#waiting.clear();
       this.#worker = undefined;
-      this.#warmed = false;
     });
     worker.unref();
     return worker;

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { parentPort } from 'node:worker_threads';
 import { compare, DiffPages, lazyHighlighter } from '@countersign/diff';
 import type { DiffLayout, DiffPage, DiffQuery } from '@countersign/protocol';
@@ -52,17 +53,23 @@ function compared(key: string, contents: Contents): Compared {
   return entry;
 }
 
+/** In slices, so that other jobs get their turn. */
+async function colourFirstPage(pages: DiffPages, path: string): Promise<void> {
+  while ((await pages.page({ path, patient: true }, highlighter)).rows.some((row) => row.uncoloured))
+    await setImmediate();
+}
+
 /** `key` names the pair of contents. */
 const jobs = {
   /** A grammar compiles its patterns as it first meets them, which is most of a cold start. */
   async warm(): Promise<void> {
-    for (const [path, text] of Object.entries(warmUpSamples)) {
-      const pages = new DiffPages(compare('', text));
-      for (let done = false; !done; await new Promise(setImmediate)) {
-        const { rows } = await pages.page({ path, patient: true }, highlighter);
-        done = !rows.some((row) => row.uncoloured);
-      }
-    }
+    for (const [path, text] of Object.entries(warmUpSamples))
+      await colourFirstPage(new DiffPages(compare('', text)), path);
+  },
+
+  async prepare(key: string, contents: Contents, path: string): Promise<void> {
+    const entry = compared(key, contents);
+    if ('pages' in entry) await colourFirstPage(entry.pages, path);
   },
 
   outline(key: string, contents: Contents): FileOutline {
