@@ -22,7 +22,11 @@ for (const page of globSync(['README.md', 'docs/**/*.md'], { cwd: root })) {
 writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
 writeFileSync(
   join(folder, 'tsconfig.json'),
-  JSON.stringify({ extends: join(root, 'tsconfig.json'), include: ['.'], exclude: [] }),
+  JSON.stringify({
+    extends: join(root, 'tsconfig.json'),
+    include: ['.', join(root, 'packages/*/src/**/*.d.ts')],
+    exclude: [],
+  }),
 );
 const { status } = spawnSync('tsc', [], {
   cwd: folder,

@@ -16,6 +16,7 @@ const fromDebian: Record<string, string> = {
   Xvfb: 'xvfb',
   xdotool: 'xdotool',
   scrot: 'scrot',
+  xmodmap: 'x11-xserver-utils',
   wish: 'tk',
 };
 

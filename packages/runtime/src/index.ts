@@ -19,6 +19,8 @@ export type {
 } from '@countersign/protocol';
 export { type AuditLog, openAuditLog } from './audit/audit-log.ts';
 export type { CallOptions } from './calls/submit.ts';
+export { loadConfig } from './config/load-config.ts';
+export { type Config, configJsonSchema } from './config/schema.ts';
 export { CountersignError } from './countersign-error.ts';
 export type { CallDescription, Logger, RuntimeOptions, Signers } from './options.ts';
 export { type Sentence, say } from './phrase.ts';

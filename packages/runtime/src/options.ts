@@ -8,9 +8,10 @@ import {
   verdictSchema,
 } from '@countersign/protocol';
 import { z } from 'zod';
+import { type CheckpointOptions, checkpointOptionsSchema } from './checkpoints/checkpoints.ts';
 import { CountersignError } from './countersign-error.ts';
 import type { StoreOptions } from './store/open-store.ts';
-import type { BuiltInOptions } from './tools/built-in.ts';
+import { type BuiltInOptions, builtInOptions } from './tools/built-in.ts';
 import type { Tool } from './tools/tool.ts';
 import { locate } from './workspace/location.ts';
 import { isInside } from './workspace/paths.ts';
@@ -89,7 +90,12 @@ export interface Hooks {
   logger?: Logger;
 }
 
-export interface RuntimeOptions extends z.input<typeof settingsSchema>, StoreOptions, Hooks, BuiltInOptions {
+export interface RuntimeOptions
+  extends z.input<typeof settingsSchema>,
+    StoreOptions,
+    Hooks,
+    BuiltInOptions,
+    CheckpointOptions {
   /** The folder that sessions work in unless they name their own. */
   workspace: string;
   rules?: readonly Rule[];
@@ -97,10 +103,28 @@ export interface RuntimeOptions extends z.input<typeof settingsSchema>, StoreOpt
   tools?: readonly Tool[];
 }
 
+/** Every option that a file could hold too. Each part of the runtime reads and validates its own. */
+export const plainOptions = { ...settingsSchema.shape, ...builtInOptions, ...checkpointOptionsSchema.shape };
+
+const hook = z.custom((value) => typeof value === 'function', 'Expected a function').optional();
+const signersSchema = z.strictObject({ count: positive.optional(), notRequester: z.boolean().optional() });
+
+/** A misspelt option is an error, because leaving it out could allow more than was meant. */
+export const optionsSchema = z.strictObject({
+  ...plainOptions,
+  workspace: z.string().min(1),
+  dataDir: z.string().min(1).optional(),
+  rules: z.array(z.unknown()).optional(),
+  tools: z.array(z.unknown()).optional(),
+  store: hook,
+  authorize: hook,
+  onApproval: hook,
+  signers: z.union([signersSchema, hook]).optional(),
+  logger: z.object({ info: hook.unwrap(), error: hook.unwrap() }).optional(),
+});
+
 /** The real path of a folder that is fit to be a workspace. */
 export function checkWorkspace(path: string, dataDir: string): string {
-  if (typeof path !== 'string' || path === '')
-    throw new CountersignError('invalid-options', 'Give a workspace folder.');
   const workspace = locate(process.cwd(), path).realPath;
   if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) {
     throw new CountersignError('invalid-options', `The workspace ${path} is not a folder.`);

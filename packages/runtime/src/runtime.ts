@@ -2,7 +2,7 @@ import type { Actor, SessionInfo } from '@countersign/protocol';
 import { AuditLog } from './audit/audit-log.ts';
 import { drainCalls } from './calls/drain.ts';
 import { CountersignError } from './countersign-error.ts';
-import { checkWorkspace, type RuntimeOptions, settingsSchema } from './options.ts';
+import { checkWorkspace, optionsSchema, type RuntimeOptions } from './options.ts';
 import { parse } from './parse.ts';
 import { compileRules } from './policy/rule-set.ts';
 import { RuntimeCore } from './runtime-core.ts';
@@ -67,7 +67,7 @@ const actorOf = (acting: Acting = {}): Actor => acting.by ?? { id: localUser };
  */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   const real = (path: string): string => locate(process.cwd(), path).realPath;
-  const parsed = parse(settingsSchema, options, 'invalid-options', 'An option');
+  const parsed = parse(optionsSchema, options, 'invalid-options', 'An option');
   const dataDir = real(options.dataDir ?? defaultDataDir());
   const workspace = checkWorkspace(options.workspace, dataDir);
   const settings = {

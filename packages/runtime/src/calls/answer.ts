@@ -37,7 +37,8 @@ function checkAmendments(
   answer: Given,
 ): void {
   const given = (['hunks', 'input', 'trial'] as const).filter((key) => answer[key] !== undefined);
-  const refused = given.find((key) => answer.decision === 'deny' || !terms.accepts[key]);
+  const accepts = { ...terms.accepts, hunks: terms.accepts.hunks || answer.trial !== undefined };
+  const refused = given.find((key) => answer.decision === 'deny' || !accepts[key]);
   if (refused) throw invalid(`This answer cannot carry \`${refused}\`.`);
   if (answer.input !== undefined) {
     if (given.length > 1 || answer.remember) throw invalid('An edited input is allowed once and whole.');

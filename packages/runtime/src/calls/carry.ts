@@ -3,12 +3,11 @@ import type { Result } from '@countersign/protocol';
 import { errorInfo } from '../countersign-error.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import { type CallRecord, loadCall } from '../store/calls.ts';
-import { isStoreFailure } from '../store/store.ts';
 import { advance } from './call-path.ts';
 import { failure } from './ending.ts';
 import { HeldCall } from './held-call.ts';
 import { reconcile } from './reconcile.ts';
-import { Superseded } from './save.ts';
+import { isSaveFailure, Superseded } from './save.ts';
 import { stillOpen, unrecorded } from './unrecorded.ts';
 
 export function tellWaiters(
@@ -68,7 +67,7 @@ async function carryHeld(held: HeldCall): Promise<void> {
       // A cancel can come while the question is being saved.
       if (held.interruption && !held.ending) throw held.interruption;
     } catch (error) {
-      if (error instanceof Superseded || isStoreFailure(error) || held.ending) throw error;
+      if (isSaveFailure(error) || held.ending) throw error;
       await held.end(failure(error));
     }
   } catch (error) {

@@ -2,7 +2,8 @@ import type { Call } from '@countersign/protocol';
 import { CountersignError } from '../countersign-error.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import type { CallRecord, Ledger } from '../store/calls.ts';
-import { type Ending, endCall } from './ending.ts';
+import type { Ruling } from './decide.ts';
+import { auditFields, type Ending, endCall } from './ending.ts';
 import { type Alongside, save } from './save.ts';
 
 const planningTimeoutMs = 60_000;
@@ -17,6 +18,8 @@ export class HeldCall {
   again = false;
   /** Why it was interrupted, if it was. */
   interruption: Error | undefined;
+  /** A rule has decided, and the audit log does not have that yet. */
+  unaudited: Pick<Ruling, 'wouldHaveBeen'> | undefined;
   /** The paths that it has locked, until it is let go. */
   lock: { paths: string[]; release(): void } | undefined;
   /** Says that it waits, runs or has ended. */
@@ -75,13 +78,25 @@ export class HeldCall {
     this.record = { ...record, call: { ...record.call, ...call }, ledger: { ...record.ledger, ...ledger } };
   }
 
+  /** Takes a rule's yes as the call's decision. The next save audits it. */
+  allowByRule({ because, wouldHaveBeen }: Ruling): void {
+    this.change({ decision: { verdict: 'allow', because, at: Date.now() } });
+    this.unaudited = { wouldHaveBeen };
+  }
+
   async save(alongside?: Alongside): Promise<void> {
-    await this.#saving;
-    const saving = save(this.core, this.record, alongside, this.record.revision !== 0).then(
-      ({ revision }) => {
-        this.record = { ...this.record, revision };
-      },
-    );
+    const { core, unaudited } = this;
+    const row = unaudited && { ...auditFields(this.record.call), ...unaudited, outcome: 'started' };
+    this.unaudited = undefined;
+    const write: Alongside = async (tx) => {
+      if (row) await core.audit(tx, { kind: 'decision', ...row });
+      await alongside?.(tx);
+    };
+    const saving = (async () => {
+      await this.#saving;
+      const { revision } = await save(core, this.record, write, this.record.revision !== 0);
+      this.record = { ...this.record, revision };
+    })();
     this.#saving = saving.catch(() => {});
     await saving;
   }
@@ -89,6 +104,7 @@ export class HeldCall {
   async end(ending: Ending): Promise<void> {
     this.ending = true;
     if (this.#saving) await this.#saving;
-    this.record = await endCall(this.core, this.record, ending);
+    const decided = this.unaudited && { ...this.unaudited, decision: this.record.call.decision };
+    this.record = await endCall(this.core, this.record, { ...decided, ...ending });
   }
 }

@@ -9,6 +9,10 @@ export class Superseded extends Error {
   override name = 'Superseded';
 }
 
+/** The call could not be saved, so its end cannot be either. */
+export const isSaveFailure = (error: unknown): boolean =>
+  error instanceof Superseded || isStoreFailure(error);
+
 export type Alongside = (tx: Transaction) => Promise<void>;
 
 /** Long enough for a database to restart. */

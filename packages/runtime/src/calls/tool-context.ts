@@ -46,7 +46,9 @@ export function toolScope(
     workspace: core.workspace,
     dataDir: policy.dataDir,
     writableRoots: policy.writableRoots,
-    signal: held.signal,
+    get signal() {
+      return held.signal;
+    },
     asked: ledger.answer !== undefined,
     locate(path, access) {
       const location = locate(core.workspace, path);

@@ -18,7 +18,7 @@ export const localUser = 'local';
 const sessionOptionsSchema = z.strictObject({
   /** A known id resumes its session. */
   id: idSchema.optional(),
-  workspace: z.string().optional(),
+  workspace: z.string().min(1).optional(),
   /** The user whose session it is. Rules that outlast a session reach only this user's other sessions. */
   owner: idSchema.optional(),
 });

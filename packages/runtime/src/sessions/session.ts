@@ -7,10 +7,14 @@ import {
   approvalOf,
   type Call,
   type Check,
+  type Checkpoint,
   type History,
   type ListedRule,
   type Mode,
   type Result,
+  type RewindOptions,
+  type RewindPreview,
+  type RewindResult,
   type Rule,
   type Scope,
   type SessionEvent,
@@ -138,6 +142,31 @@ export class Session {
   /** Lasts for this user and workspace. */
   switchTool(tool: string, switches: Switches, acting?: Acting): Promise<void> {
     return switchTool(this.#core, tool, switches, this.#actor(acting));
+  }
+
+  /** Marks the present state of the files and the conversation. A model loop takes one before each user message. */
+  checkpoint(label: string): Promise<Checkpoint> {
+    return this.#core.runtime.checkpoints.create(this.#core, label, 'message');
+  }
+
+  /** Newest first. */
+  checkpoints(page?: { before?: number; limit?: number }): Promise<Checkpoint[]> {
+    return this.#core.runtime.checkpoints.list(this.#core, page);
+  }
+
+  /** What a rewind would restore, keep and miss. No file changes. */
+  previewRewind(checkpointId: string): Promise<RewindPreview> {
+    return this.#core.runtime.checkpoints.preview(this.#core, checkpointId);
+  }
+
+  /** Puts back the files, the conversation or both. A file that someone else has changed since is left alone. */
+  rewind(checkpointId: string, options?: RewindOptions, acting?: Acting): Promise<RewindResult> {
+    return this.#core.runtime.checkpoints.rewind(this.#core, checkpointId, options, this.#actor(acting));
+  }
+
+  /** Puts back the files that one call changed. */
+  undo(callId: string, acting?: Acting): Promise<RewindResult> {
+    return this.#core.runtime.checkpoints.undo(this.#core, callId, this.#actor(acting));
   }
 
   /** Cancels every open call of this user, in every session and process, and blocks more until `resume`. */

@@ -1,24 +1,28 @@
-import { type ArtifactOptions, artifactTools } from './artifacts/index.ts';
-import { type CommandOptions, commandTools } from './commands/index.ts';
-import { type DatabaseOptions, databaseTools } from './databases/index.ts';
-import { type DesktopOptions, desktopTools } from './desktop/index.ts';
-import { type DriverOptions, driverTools } from './drivers/index.ts';
-import { type FileOptions, fileTools } from './files/index.ts';
+import type { z } from 'zod';
+import { artifactOptionsSchema, artifactTools } from './artifacts/index.ts';
+import { commandOptionsSchema, commandTools } from './commands/index.ts';
+import { databaseOptionsSchema, databaseTools } from './databases/index.ts';
+import { desktopOptionsSchema, desktopTools } from './desktop/index.ts';
+import { driverOptionsSchema, driverTools } from './drivers/index.ts';
+import { fileOptionsSchema, fileTools } from './files/index.ts';
 import { memoryTools } from './memory/index.ts';
-import { type PackOptions, packTools } from './pack/index.ts';
-import { type WebOptions, webTools } from './web/index.ts';
+import { packOptionsSchema, packTools } from './pack/index.ts';
+import { webOptionsSchema, webTools } from './web/index.ts';
 
-export type BuiltInOptions = FileOptions &
-  CommandOptions &
-  WebOptions &
-  DatabaseOptions &
-  PackOptions &
-  ArtifactOptions &
-  DesktopOptions &
-  DriverOptions;
+export const builtInOptions = {
+  ...fileOptionsSchema.shape,
+  ...commandOptionsSchema.shape,
+  ...webOptionsSchema.shape,
+  ...databaseOptionsSchema.shape,
+  ...packOptionsSchema.shape,
+  ...artifactOptionsSchema.shape,
+  ...desktopOptionsSchema.shape,
+  ...driverOptionsSchema.shape,
+};
+export type BuiltInOptions = z.input<z.ZodObject<typeof builtInOptions>>;
 
 const families = {
-  files: ({ requireRead }: FileOptions) => fileTools({ requireRead }),
+  files: ({ requireRead }: BuiltInOptions) => fileTools({ requireRead }),
   commands: commandTools,
   web: webTools,
   databases: databaseTools,
