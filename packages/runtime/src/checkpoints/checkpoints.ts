@@ -40,7 +40,7 @@ export interface Watch {
   /** Runs in the transaction that records "started". */
   record(tx: Transaction): Promise<void>;
   /** `written` says whether the plan's changes landed. Gives whether the call can be undone, and never rejects. */
-  end(written?: boolean): Promise<boolean>;
+  end(written: boolean): Promise<boolean>;
 }
 
 export const checkpointOptionsSchema = z.object({
@@ -195,7 +195,7 @@ export class Checkpoints {
       async record(tx) {
         position = await appendEntry(tx, core.id, callId, { changes: paths });
       },
-      async end(written = true) {
+      async end(written) {
         await release();
         if (!written) {
           const remove = (): Promise<void> => core.store.commit((tx) => removeEntry(tx, core.id, position));

@@ -1,5 +1,6 @@
 import type { SessionCore } from '../sessions/session-core.ts';
 import type { Sql } from '../store/driver.ts';
+import { dropUnusedContents } from '../store/retention.ts';
 
 /** The bytes that each session may have stored since its use was last measured. */
 const unmeasured = new WeakMap<SessionCore, number>();
@@ -42,7 +43,5 @@ async function trim({ store, id }: SessionCore, quota: number): Promise<void> {
     await forgetBefore(tx, horizon, id);
     await tx.run('DELETE FROM content_uses WHERE session_id = ? AND time < ?', id, horizon);
   });
-  const unused = `DELETE FROM contents WHERE hash IN (SELECT hash FROM contents
-    WHERE hash NOT IN (SELECT hash FROM content_uses UNION SELECT base FROM contents WHERE base IS NOT NULL) LIMIT 50)`;
-  while ((await store.commit(async (tx) => tx.run(unused))) > 0);
+  await dropUnusedContents(store);
 }

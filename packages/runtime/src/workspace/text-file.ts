@@ -2,7 +2,9 @@ import { CountersignError } from '../countersign-error.ts';
 import { type FileState, fileState } from './file-change.ts';
 import { endsLinesInCr } from './line-endings.ts';
 import { maxFileBytes, tooLarge } from './read-state.ts';
-import { decodeText, encodeText, plainUtf8 } from './text.ts';
+import { decodeText, encodeText } from './text.ts';
+
+type Change = (text: string) => string;
 
 export function binaryFile(name: string): CountersignError {
   return new CountersignError(
@@ -12,23 +14,28 @@ export function binaryFile(name: string): CountersignError {
 }
 
 /**
- * A file after a change of its text, saved as it was: same encoding, byte order mark and mode. No file counts as
- * an empty one. `change` sees lone CRs as LFs where they are the file's line endings.
+ * Bytes after a change of their text, with the same encoding and byte order mark. `change` sees lone CRs as LFs
+ * where they are the line endings.
  */
-export async function changeText(
-  name: string,
-  before: FileState | null,
-  change: (text: string) => string | Promise<string>,
-): Promise<FileState> {
-  const decoded = before ? decodeText(before.bytes) : { text: '', ...plainUtf8 };
+export function changeBytes(name: string, bytes: Buffer, change: Change): Buffer {
+  const decoded = decodeText(bytes);
   if (!decoded) throw binaryFile(name);
   const { text } = decoded;
   const changed = endsLinesInCr(text)
-    ? (await change(text.replaceAll('\r', '\n'))).replace(/\r?\n/g, '\r')
-    : await change(text);
+    ? change(text.replaceAll('\r', '\n')).replace(/\r?\n/g, '\r')
+    : change(text);
   // A model that saw the mark elsewhere may repeat it, and the file must not get two.
   const repeated = decoded.bom && changed.startsWith('\ufeff') && !text.startsWith('\ufeff');
-  const bytes = encodeText(repeated ? changed.slice(1) : changed, decoded);
+  return encodeText(repeated ? changed.slice(1) : changed, decoded);
+}
+
+/** A file with other contents and the same mode. */
+export function withBytes(name: string, before: FileState | null, bytes: Buffer): FileState {
   if (bytes.length > maxFileBytes) throw tooLarge(name, bytes.length);
   return fileState(bytes, before?.mode);
+}
+
+/** No file counts as an empty one in UTF-8. */
+export function changeText(name: string, before: FileState | null, change: Change): FileState {
+  return withBytes(name, before, changeBytes(name, before?.bytes ?? Buffer.alloc(0), change));
 }

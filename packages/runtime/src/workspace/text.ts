@@ -41,10 +41,14 @@ export function decodeText(bytes: Uint8Array): DecodedText | undefined {
   return format.encoding === 'utf-8' || encode(text, format).equals(bytes) ? { text, ...format } : undefined;
 }
 
-/** Decodes a file piece by piece, in the format of its first bytes. */
-export function streamDecoder(head: Buffer, whole: boolean): (bytes: Buffer) => string {
-  const decoder = iconv.getDecoder(formatOf(whole ? head : wholeCharacters(head)).encoding);
-  return (bytes) => decoder.write(bytes);
+/** Decodes a file piece by piece, in the format of its first bytes. In a wide one, a byte 10 need not be an LF. */
+export function streamDecoder(
+  head: Buffer,
+  whole: boolean,
+): { decode(bytes: Buffer): string; wide: boolean } {
+  const { encoding } = formatOf(whole ? head : wholeCharacters(head));
+  const decoder = iconv.getDecoder(encoding);
+  return { decode: (bytes) => decoder.write(bytes), wide: /^utf-(16|32)/.test(encoding) };
 }
 
 /** A slice of a file without the UTF-8 characters that its edges may have cut through. */

@@ -1,12 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { CountersignError } from '../../countersign-error.ts';
-import { readFileState } from '../../workspace/read-state.ts';
-import { changeText } from '../../workspace/text-file.ts';
+import { maxFileBytes, readFileState } from '../../workspace/read-state.ts';
+import { withBytes } from '../../workspace/text-file.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
 import { changesOutput, changeTarget, planChanges, reportChanges } from './changes.ts';
-import { type Edit, replaceText } from './replace-text.ts';
+import { editBytes } from './edit-bytes.ts';
+import type { Edit } from './replace-text.ts';
 import { requireSeen } from './seen.ts';
 import { notFound, pathSchema } from './target.ts';
 
@@ -53,14 +54,13 @@ export function editFileTool({ mustRead }: { mustRead: boolean }): Tool {
       const before = await readFileState(realPath);
       if (!before) throw notFound(name);
       if (mustRead) await requireSeen(context, target, before);
-      const after = await changeText(name, before, async (original) => {
-        let text = original;
-        for (const [index, each] of (edits ?? [edit as Edit]).entries()) {
-          if (index > 0) await setImmediate(undefined, { signal: context.signal });
-          text = replaceText(text, each, `In ${name}, ${edits ? `edits[${index}].` : ''}old_string`);
-        }
-        return text;
-      });
+      let { bytes } = before;
+      for (const [index, each] of (edits ?? [edit as Edit]).entries()) {
+        if (index > 0) await setImmediate(undefined, { signal: context.signal });
+        bytes = editBytes(name, bytes, each, `In ${name}, ${edits ? `edits[${index}].` : ''}old_string`);
+        if (bytes.length > maxFileBytes) break;
+      }
+      const after = withBytes(name, before, bytes);
       if (after.hash === before.hash) {
         throw new CountersignError(
           'no-change',

@@ -3,6 +3,8 @@ import { headBytes, maxTextBytes } from '../truncate.ts';
 /** Leaves room for the remarks that follow the lines. */
 export const pageBytes = maxTextBytes - 1000;
 
+const lf = 0x0a;
+
 /** Collects numbered lines from a text that arrives in pieces, and holds no more than it will show. */
 export class Page {
   readonly lines: string[] = [];
@@ -35,6 +37,16 @@ export class Page {
       this.line++;
       start = end + 1;
     }
+  }
+
+  /** Passes over bytes that end before the page begins, without decoding them. Says whether it did. */
+  skip(bytes: Buffer): boolean {
+    let line = this.line;
+    for (let at = bytes.indexOf(lf); at >= 0 && line < this.#first; at = bytes.indexOf(lf, at + 1)) line++;
+    if (line >= this.#first) return false;
+    this.line = line;
+    this.#inLine = bytes.at(-1) !== lf;
+    return true;
   }
 
   /** Takes a last line that has no ending, and gives the number of lines in the text. */

@@ -19,7 +19,7 @@ const readAsync = promisify(read);
 
 /** A file up to this size is read at once. The start of a larger one decides its encoding. */
 const headSize = 2 ** 20;
-const pieceSize = 2 ** 16;
+const pieceSize = 2 ** 18;
 
 export const readFileTool = defineTool({
   name: 'read_file',
@@ -94,19 +94,21 @@ async function fill(
     const whole = length === stats.size && length < buffer.length;
     if (imageTypeOf(head))
       throw new CountersignError('is-image', `${target.name} is an image. Use view_image.`);
-    const decode = streamDecoder(head, whole);
+    const { decode, wide } = streamDecoder(head, whole);
     const start = decode(head);
     if (start.includes('\0')) throw binaryFile(target.name);
     const inCr = endsLinesInCr(start.slice(0, whole ? undefined : -1));
     const add = (text: string): void => page.add(inCr ? text.replaceAll('\r', '\n') : text);
     add(start);
     const version = whole ? sha256(head) : stampOf(stats);
+    const skippable = !wide && !inCr;
     while (!whole) {
       if (page.full) return { version };
       signal.throwIfAborted();
       const { bytesRead } = await readAsync(file, buffer, 0, Math.min(buffer.length, pieceSize), null);
       if (bytesRead === 0) break;
-      add(decode(buffer.subarray(0, bytesRead)));
+      const piece = buffer.subarray(0, bytesRead);
+      if (!(skippable && page.skip(piece))) add(decode(piece));
     }
     return { version, totalLines: page.end() };
   } finally {

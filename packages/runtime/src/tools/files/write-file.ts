@@ -28,7 +28,7 @@ export function writeFileTool({ mustRead }: { mustRead: boolean }): Tool {
       const before = await readFileState(realPath);
       if (before && mustRead) await requireSeen(context, target, before);
       const like = before && decodeText(before.bytes) ? before : null;
-      const after = await changeText(name, like, (text) => withEndingsOf(text, content));
+      const after = changeText(name, like, (text) => withEndingsOf(text, content));
       const plan = await planChanges(context, [{ path, realPath, before, after }]);
       if (!before) return plan;
       return {

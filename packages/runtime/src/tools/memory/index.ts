@@ -33,7 +33,7 @@ async function planSaving(
 ): Promise<Plan> {
   const location = locateMemory(context, 'write');
   const before = await readFileState(location.realPath);
-  const after = await changeText(memoryFile, before, (text) => withEndingsOf(text, change(toLf(text))));
+  const after = changeText(memoryFile, before, (text) => withEndingsOf(text, change(toLf(text))));
   if (after.bytes.length > Math.max(maxMemoryBytes, before?.bytes.length ?? 0)) {
     throw new CountersignError(
       'memory-full',

@@ -59,7 +59,7 @@ export class Draft {
     const name = (source ?? target)?.name ?? '';
     if (target && isLink(old?.mode) && hunks.length > 0)
       throw badPatch(`${name} is a symlink. Rename it and edit its target in separate steps.`);
-    const state = old && hunks.length === 0 ? old : await patched(name, old, hunks);
+    const state = old && hunks.length === 0 ? old : patched(name, old, hunks);
     if (!target && hunks.length > 0 && decodeText(state.bytes)?.text !== '') {
       throw new CountersignError(
         'no-match',
@@ -101,7 +101,7 @@ export class Draft {
   }
 }
 
-async function patched(name: string, old: FileState | null, hunks: PatchHunk[]): Promise<FileState> {
+function patched(name: string, old: FileState | null, hunks: PatchHunk[]): FileState {
   // git diff shows a byte order mark or a lone CR as part of a line, and then the patch is taken at its word.
   const spelledOut = hunks.some(({ lines }) => lines.some(({ text }) => /^\ufeff|\r(?!\n)/.test(text)));
   const decoded = old && spelledOut ? decodeText(old.bytes) : undefined;

@@ -54,6 +54,7 @@ function gitFile(reader: PatchReader): FilePatch {
   const deleted = headers.has('deleted file mode');
   if (deleted) reader.match(binaryHeader);
   const named = atNames(reader) ? names(reader) : undefined;
+  if (!named && !path) throw reader.error('It names no file.', -1);
   const file: FilePatch = {
     oldPath: headers.has('new file mode') ? null : path,
     newPath: deleted ? null : path,
