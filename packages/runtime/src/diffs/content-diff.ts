@@ -1,6 +1,6 @@
 import { applyHunks, type Comparison, outline } from '@countersign/diff';
 import type { DiffFile, DiffLayout } from '@countersign/protocol';
-import { type DecodedText, decodeText, encodeText, plainUtf8 } from '../workspace/text.ts';
+import { type DecodedText, decodeText, encodeText } from '../workspace/text.ts';
 
 export type FileOutline = Pick<DiffFile, 'binary' | 'added' | 'removed' | 'hunks'>;
 
@@ -31,7 +31,7 @@ export function decodeContents(contents: Contents): Texts | NonNullable<DiffLayo
   const [before, after] = contents.map((bytes) => bytes && decodeText(bytes));
   if (before === undefined || after === undefined) return 'binary';
   if ([before, after].some((side) => side && hasTooManyLines(side.text))) return 'too-large';
-  const empty = { ...(before ?? after ?? plainUtf8), text: '' };
+  const empty = { encoding: 'utf-8', bom: false, ...(before ?? after), text: '' };
   return { before: before ?? empty, after: after ?? empty };
 }
 
