@@ -5,6 +5,7 @@ import { classNames } from '../primitives/parts.ts';
 import { useStrings } from '../strings/strings.tsx';
 import { type ApprovalCardProps, CardLayout } from './approval-card.tsx';
 import { approvalCardStrings } from './card-strings.ts';
+import { mayTakeFocus } from './keyboard.ts';
 import { styledOutcome } from './outcome.tsx';
 import { QuestionRoot } from './root.tsx';
 import { useQuestion } from './use-question.ts';
@@ -15,14 +16,19 @@ export function ApprovalDialog({ parts, className, children, ...props }: Approva
   const question = useQuestion(props);
   const { approval, outcome } = question;
   const { renderOutcome = styledOutcome } = props;
+  // The card tries for itself, but until this dialog is on top, one of the host's may hold focus back.
+  function focusCard(dialog: HTMLElement): void {
+    const card = dialog.querySelector<HTMLElement>('[data-cs-approval]');
+    if (props.autoFocus !== false && card && mayTakeFocus(card)) card.focus();
+  }
+
   return (
     <>
-      {/* Focus is left to the card, which knows not to take it from someone who is typing. */}
       <Dialog
         open={!!approval}
         title={t('approvalCard.title')}
         className="cs-approval-dialog"
-        takeFocus={false}
+        onOpen={focusCard}
         bare
       >
         <QuestionRoot

@@ -3,7 +3,7 @@ import type { Strings } from '../strings/strings.tsx';
 export const approvalCardStrings = {
   'approvalCard.title': 'Approval needed',
   'approvalCard.queue': '{place} of {count} waiting',
-  'approvalCard.subagent': 'Subagent {name}',
+  'approvalCard.subagent': 'Subagent: {name}',
   'approvalCard.highRisk': 'High risk',
   'approvalCard.expires': 'Expires in {time}',
   'approvalCard.quorum': '{count} of {needed} approvals',

@@ -25,7 +25,12 @@ export function OfferLabel({ offer, id }: { offer: Offer; id?: string }): ReactN
         fill={(holes) => t(key, { ...values, ...holes })}
         values={{ rules: <RuleList rules={rules} /> }}
       />
-      {spelling && remember && <span className="cs-muted"> {t(`approvalCard.scope.${remember.scope}`)}</span>}
+      {spelling && remember && (
+        <>
+          {' '}
+          <span className="cs-muted">{t(`approvalCard.scope.${remember.scope}`)}</span>
+        </>
+      )}
     </span>
   );
 }
@@ -84,13 +89,16 @@ export const Rules: Part<'div'> = /* @__PURE__ */ part('div', 'rules', function 
   return { children, ...props };
 });
 
+/** The most characters that the runtime takes. */
+export const reasonLimit = 10_000;
+
 /** A field for words to the agent, which go with any no. */
 export const Reason: Part<'textarea'> = /* @__PURE__ */ part('textarea', 'reason', function useReason(props) {
   const { approval, draft, change } = useApprovalCard();
   if (!approval.accepts.reason) return null;
   return {
     dir: 'auto',
-    maxLength: 10_000,
+    maxLength: reasonLimit,
     ...props,
     value: draft.reason ?? '',
     onChange: composeHandlers(props.onChange, (event) => change({ reason: event.target.value })),

@@ -83,7 +83,8 @@ export function Choices(): ReactNode {
 /** The ways to look closer or change the call before answering. */
 export function Tools(): ReactNode {
   const t = useStrings(approvalCardStrings);
-  const { approval, offers, previews, step, setStep, startTrial, trying, can } = useApprovalCard();
+  const { approval, offers, previews, step, setStep, startTrial, trying, can, settled, draft } =
+    useApprovalCard();
   const once = offers.find(({ decision, remember, trial }) => decision === 'allow' && !remember && !trial);
   const narrowable = offers.find(isNarrowable);
   const inMenu = offers.some(({ menu }) => menu && menu === narrowable?.id);
@@ -96,6 +97,7 @@ export function Tools(): ReactNode {
         data-variant="ghost"
         data-size="small"
         aria-busy={working}
+        aria-disabled={(key === 'trial' && !settled) || undefined}
         disabled={!can(offer)}
         onClick={onClick}
       >
@@ -111,7 +113,8 @@ export function Tools(): ReactNode {
       {once &&
         approval.accepts.input &&
         !previews?.[approval.tool] &&
-        tool('edit', once, () => setStep({ kind: 'edit', offer: once }))}
+        // An edit replaces the whole input, and would bring back the hunks that were left out.
+        tool('edit', { ...once, blocked: !!draft.hunks }, () => setStep({ kind: 'edit', offer: once }))}
       {narrowable &&
         !inMenu &&
         tool('narrow', narrowable, () => setStep({ kind: 'narrow', offer: narrowable }))}

@@ -19,11 +19,12 @@ export function isInSight(card: HTMLElement): boolean {
   return false;
 }
 
-/** Whether a new card may take focus: not from a field, another question or a dialog that it is not in. */
+/** Whether a new card may take focus: never from a field, and only in a dialog of its own from another question or dialog. */
 export function mayTakeFocus(card: HTMLElement): boolean {
   const focused = focusedElement();
   const holder = focused?.closest('[data-cs-approval], dialog, [role$=dialog], [role=menu]');
-  return !takesText(focused) && (!holder || holder.contains(card)) && isInSight(card);
+  const free = !holder || holder.contains(card) || !!card.closest('[data-cs-layer]');
+  return free && !takesText(focused) && isInSight(card);
 }
 
 const arrows: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };

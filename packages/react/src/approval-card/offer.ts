@@ -63,19 +63,14 @@ export function offersOf(flow: Flow, approval: Approval, draft: Draft): Offer[] 
     // A rule would allow the whole call, which is not what a changed draft says yes to.
     if (remember) return [{ ...offer, blocked: edited || !!values || draft.invalid }];
     const blocked = draft.invalid || values?.count === 0;
-    if (edited || draft.invalid) return [{ ...offer, blocked, label: 'approvalCard.allowEdited' }];
+    // Only a host's preview edits the draft's input, and its own label is written with that in mind.
+    const ours = choice.label.startsWith('approvalCard.');
+    if (edited) return [{ ...offer, blocked, label: ours ? 'approvalCard.allowEdited' : choice.label }];
     if (!tried) return [{ ...offer, blocked, label: values ? 'approvalCard.allowHunks' : choice.label }];
     const label = values ? 'approvalCard.applyHunks' : 'approvalCard.apply';
     return [
-      {
-        ...offer,
-        id: 'run',
-        label: 'approvalCard.runInstead',
-        primary: false,
-        key: undefined,
-        blocked: !!values,
-      },
-      { ...offer, label, blocked, trial: trial?.id },
+      { ...offer, label: 'approvalCard.runInstead', primary: false, blocked: !!values },
+      { ...offer, id: `${offer.id}-trial`, label, blocked, key: undefined, trial: trial?.id },
     ];
   });
 }

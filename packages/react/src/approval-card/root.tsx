@@ -13,13 +13,13 @@ import { type Outcome, type Question, type QuestionProps, useQuestion } from './
 
 const StepForm = /* @__PURE__ */ onDemand(async () => (await import('./steps/step-form.tsx')).StepForm);
 
-interface OwnProps extends QuestionProps, CardOptions {
+export interface ApprovalRootOptions extends QuestionProps, CardOptions {
   /** Take focus on appearing, unless someone is typing. On by default. */
   autoFocus?: boolean;
   /** Draws what became of a question that was not answered here. */
   renderOutcome?(outcome: Outcome): ReactNode;
 }
-export type ApprovalRootProps = PartProps<'div', OwnProps>;
+export type ApprovalRootProps = PartProps<'div', ApprovalRootOptions>;
 
 type AskingProps = ApprovalRootProps & { approval: Approval; question: Question };
 

@@ -38,7 +38,7 @@ export function useQuestion(props: QuestionProps): Question {
   const client = useOptionalClient();
   const pending = usePendingApprovals();
   const { status, error, principal } = useConnection();
-  const [{ shown, previous }, setSeen] = useState<{ shown?: string; previous?: string }>({});
+  const [{ shown, previous }, setSeen] = useState<{ shown?: Approval; previous?: Approval }>({});
   const [answeredHere, setAnsweredHere] = useState<string>();
   if (!client && !props.onAnswer) {
     throw new Error(
@@ -49,24 +49,26 @@ export function useQuestion(props: QuestionProps): Question {
   const server = props.onAnswer && 'approval' in props ? undefined : client;
   const wanted = props.approval?.callId ?? props.callId;
   // The question that is being read stays, even when an older call starts to wait.
-  const found = server && pending.find(({ callId }) => callId === (wanted ?? shown));
+  const found = server && pending.find(({ callId }) => callId === (wanted ?? shown?.callId));
   const approval = 'approval' in props ? props.approval : (found ?? (wanted ? undefined : pending[0]));
-  if (approval?.callId !== shown) setSeen({ shown: approval?.callId, previous: shown });
+  if (approval?.id !== shown?.id) setSeen({ shown: approval, previous: shown });
 
-  const left = useCall(server && previous);
-  const settled = left && left.id !== answeredHere && (left.decision || left.result) && !left.approval;
+  const left = useCall(server && previous?.id !== answeredHere ? previous?.callId : undefined);
+  const settled = left && (left.decision || left.result) && !left.approval;
+  // Above another question it stays, because its going would move that one's buttons.
+  const fading = settled && !wanted && !approval;
   useEffect(() => {
-    if (!previous || wanted) return;
-    const timer = setTimeout(() => setSeen(({ shown }) => ({ shown })), outcomeTime);
+    if (!fading) return;
+    const timer = setTimeout(() => setSeen({}), outcomeTime);
     return () => clearTimeout(timer);
-  }, [previous, wanted]);
+  }, [fading]);
   if (!server) return props;
 
   const viewer = principal?.roles.includes('approver') ? undefined : t('approvalCard.viewer');
   const place = pending.findIndex(({ id }) => id === approval?.id) + 1;
   return {
     approval,
-    outcome: settled && (!wanted || wanted === previous) ? left : undefined,
+    outcome: settled && (!wanted || wanted === left.id) ? left : undefined,
     queue: props.queue ?? (place ? { place, count: pending.length } : undefined),
     unavailable:
       props.unavailable ??
@@ -75,7 +77,7 @@ export function useQuestion(props: QuestionProps): Question {
       // Until a quorum is reached, it is someone else who will settle the question.
       const last =
         answer.decision === 'deny' || !asked.quorum || asked.quorum.agreed.length + 1 >= asked.quorum.needed;
-      if (last) setAnsweredHere(asked.callId);
+      if (last) setAnsweredHere(asked.id);
       try {
         await (props.onAnswer
           ? props.onAnswer(answer, asked)

@@ -71,7 +71,11 @@ export function createClient({ url, sessionId, token }: ClientOptions): Client {
     if (error?.code === 'unauthenticated' && typeof token === 'string') return;
     const delay = Math.min(firstDelay * 2 ** failures++, longestDelay);
     const timer = setTimeout(open, delay * (0.5 + Math.random() / 2));
-    end = () => clearTimeout(timer);
+    globalThis.addEventListener?.('online', open);
+    end = () => {
+      clearTimeout(timer);
+      globalThis.removeEventListener?.('online', open);
+    };
   }
 
   function listen(socket: WebSocket, given: string | undefined): void {
@@ -119,8 +123,12 @@ export function createClient({ url, sessionId, token }: ClientOptions): Client {
 
     socket.onopen = () => send({ type: 'hello', version: protocolVersion, token: given });
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
-    socket.onclose = () => retry();
+    const lost = (): void => retry();
+    socket.onclose = lost;
+    // A socket can stay open for minutes after its network has gone.
+    globalThis.addEventListener?.('offline', lost);
     end = () => {
+      globalThis.removeEventListener?.('offline', lost);
       socket.onopen = socket.onmessage = socket.onclose = null;
       socket.close();
     };
@@ -138,6 +146,7 @@ export function createClient({ url, sessionId, token }: ClientOptions): Client {
 
   async function open(): Promise<void> {
     let wanted = true;
+    end?.();
     end = () => {
       wanted = false;
     };

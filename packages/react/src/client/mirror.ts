@@ -1,4 +1,5 @@
 import type {
+  Approval,
   Call,
   History,
   Live,
@@ -31,19 +32,21 @@ export function createMirror(request: Client['request']): Mirror {
   const streamed = new Map<string, string>();
   let snapshots = 0;
 
-  function putCall(call: Call): void {
-    const before = get(`call:${call.id}`);
-    set(`call:${call.id}`, call);
-    if (call.result) set(`output:${call.id}`, undefined);
-    const approval = approvalOf(call);
-    if (!approval && !before?.approval) return;
-    const pending = get('pending').filter(({ callId }) => callId !== call.id);
+  function putCalls(calls: Call[]): void {
+    const asking = calls.filter(({ id, approval }) => approval || get(`call:${id}`)?.approval);
+    for (const call of calls) set(`call:${call.id}`, call);
+    // A waiting call's output is that of a trial run, and no part of what the real run will print.
+    for (const { id } of [...asking, ...calls.filter(({ result }) => result)]) set(`output:${id}`, undefined);
+    if (asking.length === 0) return;
+    const ids = new Set(asking.map(({ id }) => id));
+    const others = get('pending').filter(({ callId }) => !ids.has(callId));
     // By the call's place, so that a question which is asked again or updated keeps its turn.
-    const place = ({ callId }: { callId: string }): number => get(`call:${callId}`)?.position ?? 0;
-    if (approval) {
-      pending.splice(pending.findLastIndex((other) => place(other) <= call.position) + 1, 0, approval);
-    }
-    set('pending', pending);
+    const place = ({ callId }: Approval): number => get(`call:${callId}`)?.position ?? 0;
+    const pending = [...others, ...asking.flatMap((call) => approvalOf(call) ?? [])];
+    set(
+      'pending',
+      pending.sort((a, b) => place(a) - place(b)),
+    );
   }
 
   function putMessage(message: Message): void {
@@ -55,7 +58,7 @@ export function createMirror(request: Client['request']): Mirror {
     const unseen = (kind: TimelineItem['kind'], entries: (Call | Message)[]): TimelineItem[] =>
       entries.filter(({ id }) => !get(`${kind}:${id}`)).map(({ id, position }) => ({ kind, id, position }));
     const items = [...unseen('call', calls), ...unseen('message', messages)];
-    calls.forEach(putCall);
+    putCalls(calls);
     messages.forEach(putMessage);
     if (items.length > 0) {
       set(

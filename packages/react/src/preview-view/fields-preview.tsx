@@ -6,6 +6,12 @@ import { VisibleText } from '../primitives/visible-text.tsx';
 import { useStrings } from '../strings/strings.tsx';
 import { previewStrings } from './preview-strings.ts';
 
+/** On one line where that is short. */
+function jsonText(value: unknown): string {
+  const text = JSON.stringify(value, null, 2);
+  return text.length > 60 ? text : text.replace(/(,?)\n */g, (_, comma) => comma && ', ');
+}
+
 export function FieldsPreview({ preview }: { preview: Extract<Preview, { kind: 'fields' }> }): ReactNode {
   const t = useStrings(previewStrings);
   const { hints = [] } = preview;
@@ -25,7 +31,7 @@ export function FieldsPreview({ preview }: { preview: Extract<Preview, { kind: '
                 {value && typeof value === 'string' ? (
                   <LongText text={value} prose />
                 ) : (
-                  <LongText text={JSON.stringify(value, null, 2)} />
+                  <LongText text={jsonText(value)} />
                 )}
               </dd>
             </div>

@@ -56,7 +56,7 @@ function keepTabInside(layer: HTMLElement, event: KeyboardEvent): void {
 }
 
 export function DialogLayer(props: DialogProps & { anchor: HTMLElement }): ReactNode {
-  const { title, onClose, onEscape, size = 'medium', bare, role = 'dialog', takeFocus = true } = props;
+  const { title, onClose, onOpen, size = 'medium', bare, role = 'dialog' } = props;
   const t = useStrings(commonStrings);
   const [{ container, attributes, opener }] = useState(() => surroundingsOf(props.anchor));
   const [layer, setLayer] = useState<HTMLElement | null>(null);
@@ -87,11 +87,12 @@ export function DialogLayer(props: DialogProps & { anchor: HTMLElement }): React
             aria-modal="true"
             aria-describedby={undefined}
             onInteractOutside={(event) => event.preventDefault()}
-            onEscapeKeyDown={(event) => (onEscape ? onEscape(event) : onClose?.())}
+            onEscapeKeyDown={() => onClose?.()}
             onOpenAutoFocus={(event) => {
               event.preventDefault();
               const content = event.target as HTMLElement;
-              if (takeFocus && !content.contains(focusedElement())) content.focus();
+              if (onOpen) onOpen(content);
+              else if (!content.contains(focusedElement())) content.focus();
             }}
             onCloseAutoFocus={(event) => {
               event.preventDefault();

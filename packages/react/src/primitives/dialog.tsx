@@ -8,16 +8,14 @@ export interface DialogProps {
   title: string;
   /** Called for Esc, a click outside, the close button and the attention pill. Without it, none of them closes it. */
   onClose?(): void;
-  /** Called for Esc, in place of `onClose`. */
-  onEscape?(event: KeyboardEvent): void;
   size?: 'small' | 'medium' | 'full';
   /** No heading and no close button: the children are the whole dialog. */
   bare?: boolean;
   /** Controls beside the heading. */
   actions?: ReactNode;
   role?: 'dialog' | 'alertdialog';
-  /** With false, focus stays where it is until Tab, a click or the children bring it in. */
-  takeFocus?: boolean;
+  /** Moves focus as it opens. By default the dialog itself takes it. Tab always brings it in. */
+  onOpen?(dialog: HTMLElement): void;
   className?: string;
   children?: ReactNode;
 }

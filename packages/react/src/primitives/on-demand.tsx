@@ -1,5 +1,5 @@
 'use client';
-import { type ComponentType, lazy, type ReactNode, Suspense } from 'react';
+import { type ComponentType, type ReactNode, useEffect, useState } from 'react';
 import { commonStrings } from '../strings/common-strings.ts';
 import { useStrings } from '../strings/strings.tsx';
 
@@ -11,14 +11,26 @@ function NotLoaded(): ReactNode {
   );
 }
 
-/** A component whose code loads when it is first rendered. A failed load says so, and leaves the host's page standing. */
+/**
+ * A component whose code loads when it is first rendered. Unlike `lazy`, a failed load leaves the
+ * host's page standing, and a quick one is not held back by the throttle on Suspense.
+ */
 export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
 ): ComponentType<Props> {
-  const Loaded: ComponentType<Props> = lazy(async () => ({ default: await load().catch(() => NotLoaded) }));
-  return (props) => (
-    <Suspense>
-      <Loaded {...props} />
-    </Suspense>
-  );
+  let loaded: ComponentType<Props> | undefined;
+  // biome-ignore lint/correctness/noComponentHookFactories: called once for each component, as its module loads
+  return function OnDemand(props) {
+    const [Shown, setShown] = useState(() => loaded);
+    useEffect(() => {
+      load().then(
+        (component) => {
+          loaded = component;
+          setShown(() => component);
+        },
+        () => setShown(() => NotLoaded),
+      );
+    }, []);
+    return Shown && <Shown {...props} />;
+  };
 }

@@ -21,7 +21,7 @@ function InputEditor({ offer, input }: { offer: Offer; input: unknown }): ReactN
     <StepFrame
       title={t('approvalCard.editTitle')}
       offer={offer}
-      more={changed ? { input: edited, hunks: undefined } : undefined}
+      more={changed ? { input: edited } : undefined}
       submit={card('approvalCard.allowEdited')}
     >
       <p className="cs-muted">{t('approvalCard.editHint')}</p>

@@ -5,7 +5,7 @@ import { RuleList } from '../../rules/rule-text.tsx';
 import { useStrings } from '../../strings/strings.tsx';
 import { type Step, useApprovalCard } from '../card-state.ts';
 import { approvalCardStrings } from '../card-strings.ts';
-import { Reason } from '../choice-parts.tsx';
+import { reasonLimit } from '../choice-parts.tsx';
 import { EditStep } from './edit-step.tsx';
 import { NarrowStep } from './narrow-step.tsx';
 import { StepFrame } from './step-frame.tsx';
@@ -47,6 +47,8 @@ function ReasonStep({ offer }: Step): ReactNode {
   const t = useStrings(approvalStepStrings);
   const card = useStrings(approvalCardStrings);
   const { choices } = useApprovalCard().approval;
+  // Not in the draft, or words that were taken back would go with a later no.
+  const [reason, setReason] = useState(useApprovalCard().draft.reason ?? '');
   const [stop, setStop] = useState(!!offer.stop);
   const stopSwitch = !offer.remember && choices.some((choice) => choice.stop) && (
     <label>
@@ -58,11 +60,15 @@ function ReasonStep({ offer }: Step): ReactNode {
     <StepFrame
       title={t('approvalCard.reasonTitle')}
       offer={offer}
-      more={{ stop: stop || undefined }}
+      more={{ stop: stop || undefined, reason: reason.trim() || undefined }}
       submit={card('approvalCard.deny')}
       aside={stopSwitch}
     >
-      <Reason
+      <textarea
+        dir="auto"
+        maxLength={reasonLimit}
+        value={reason}
+        onChange={(event) => setReason(event.target.value)}
         className="cs-field"
         rows={2}
         aria-label={t('approvalCard.reasonTitle')}

@@ -1,6 +1,6 @@
 'use client';
 import type { Answer } from '@countersign/protocol';
-import { type ReactNode, useEffect, useId, useRef } from 'react';
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
 import { focusedElement } from '../../primitives/focus.ts';
 import { useStrings } from '../../strings/strings.tsx';
 import { useApprovalCard } from '../card-state.ts';
@@ -35,7 +35,7 @@ export function StepFrame({
   const frame = useRef<HTMLFieldSetElement>(null);
   const id = useId();
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     // Back comes before the answer, so that a second Enter does not confirm. A slow load takes focus from no one.
     if (!focusedElement()?.matches('body') && !focusedElement()?.contains(frame.current)) return;
     frame.current?.querySelector<HTMLElement>('textarea, [type=text], [data-cs-choice]')?.focus();
