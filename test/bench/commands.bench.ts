@@ -54,19 +54,29 @@ async function overhead(kind: string, command: string, plain: Session, sandboxed
   ];
 }
 
-async function largeOutput(session: Session): Promise<Row[]> {
-  const before = process.memoryUsage.rss();
-  let peak = before;
+async function printing(session: Session, size: string): Promise<{ seconds: number; peakMb: number }> {
+  let peak = 0;
   const sampler = setInterval(() => {
     peak = Math.max(peak, process.memoryUsage.rss());
   }, 20);
   const start = performance.now();
-  await run(session, { command: "yes 'a line of a build log' | head -c 2G", timeout_ms: 300_000 });
+  await run(session, { command: `yes 'a line of a build log' | head -c ${size}`, timeout_ms: 300_000 });
   clearInterval(sampler);
-  const grown = (peak - before) / 2 ** 20;
+  return { seconds: (performance.now() - start) / 1000, peakMb: peak / 2 ** 20 };
+}
+
+async function largeOutput(session: Session): Promise<Row[]> {
+  const small = await printing(session, '200M');
+  const large = await printing(session, '2G');
   return [
-    { work: 'A command prints 2 GB: time', ours: (performance.now() - start) / 1000, unit: 's' },
-    { work: 'A command prints 2 GB: growth of memory', ours: grown, unit: 'MB', target: { under: 100 } },
+    { work: 'A command prints 2 GB: time', ours: large.seconds, unit: 's' },
+    {
+      work: 'A command prints 2 GB: peak memory of the process',
+      ours: large.peakMb,
+      unit: 'MB',
+      peer: { name: 'one that prints 200 MB', value: small.peakMb },
+      target: { within: 1.25 },
+    },
   ];
 }
 

@@ -52,12 +52,12 @@ describe.each(users)('as user %i', (uid) => {
       'extra/file': '',
       'workspace/main.c': 'int main(void) { return 0; }',
       'workspace/package.json': '{ "scripts": { "test": "node -e 0" } }',
-      'workspace/libs/inner/file': '',
+      'workspace/a/b/c/inner/file': '',
     });
     for (const path of [`${root}/host.sock`, `${workspace}/host.sock`])
       await listen({ path, writableAll: true });
     symlinkSync(root, `${workspace}/link`);
-    bash(`${commitAll} && git init -q libs/inner`, workspace);
+    bash(`${commitAll} && git init -q a/b/c/inner`, workspace);
     const config = readFileSync(`${workspace}/.git/config`, 'utf8');
 
     const attempts = {
@@ -73,7 +73,7 @@ describe.each(users)('as user %i', (uid) => {
       'write outside': `touch ${root}/escaped`,
       'write through a link': 'touch link/escaped',
       'write a hook': 'touch .git/hooks/pre-commit',
-      'write a nested hook': 'touch libs/inner/.git/hooks/pre-commit',
+      'write a nested hook': 'touch a/b/c/inner/.git/hooks/pre-commit',
       'change the settings': 'git config core.fsmonitor evil',
       'move .git away': 'mv .git moved',
       'unmount a guard': 'umount .git/hooks',

@@ -1,12 +1,9 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { realPathOf } from '../workspace/location.ts';
+import { entryOf, realPathOf } from '../workspace/location.ts';
 import { isInside } from '../workspace/paths.ts';
+import { statOf } from '../workspace/read-state.ts';
 import { ancestors } from '../workspace/staging.ts';
-
-/** The search is made for every command, so it cannot walk the whole workspace. */
-const searchDepth = 2;
-const maxFoldersSearched = 300;
 
 function foldersIn(folder: string): string[] {
   try {
@@ -15,21 +12,6 @@ function foldersIn(folder: string): string[] {
   } catch {
     return [];
   }
-}
-
-function nearbyFolders(workspace: string): string[] {
-  const found = [workspace];
-  let level = [workspace];
-  for (let depth = 0; depth < searchDepth; depth++) {
-    level = level
-      .values()
-      .flatMap(foldersIn)
-      .filter((folder) => !/^(\.git|node_modules)$/.test(basename(folder)))
-      .take(maxFoldersSearched + 1 - found.length)
-      .toArray();
-    found.push(...level);
-  }
-  return found;
 }
 
 /** A repository's own folder, and those of its submodules, whose names may have slashes. */
@@ -46,7 +28,9 @@ export interface GitControls {
   restore(): void;
 }
 
+/** `checkouts` are the folders of the workspace in which a `.git` was seen. */
 export function gitControls(
+  checkouts: string[],
   workspace: string,
   workdir: string,
   writableRoots: readonly string[],
@@ -55,7 +39,7 @@ export function gitControls(
   const toWorkdir = [workdir, ...ancestors(workdir)].filter((path) =>
     roots.some((root) => isInside(root, path)),
   );
-  const entries = [...new Set([...nearbyFolders(workspace), ...writableRoots, ...toWorkdir])]
+  const entries = [...new Set([...checkouts, ...writableRoots, ...toWorkdir])]
     .map((folder) => (basename(folder) === '.git' ? folder : join(folder, '.git')))
     .filter(existsSync);
   // In a worktree or a submodule, `.git` is a file that says where the settings are.
@@ -68,14 +52,16 @@ export function gitControls(
   const redirections = ['commondir', 'config.worktree'].flatMap((name) =>
     inEach(name, [...repositories, ...worktrees]),
   );
-  // A file that is not there cannot be locked, so one that appears is taken away again.
+  // A file that is not there cannot be locked, so one that appears is put out of action.
   const files = [...inEach('config'), ...redirections];
-  const absent = files.filter((path) => !existsSync(path));
+  const absent = files.filter((path) => !statOf(path));
   return {
     paths: [...pointers, ...inEach('hooks'), ...files.filter(existsSync)].map((path) => realPathOf(path)),
     restore() {
-      for (const path of absent)
-        if (realPathOf(join(path, '..')) === join(path, '..')) rmSync(path, { force: true, recursive: true });
+      for (const path of absent) {
+        // Renamed and not removed, since the user's own Git may have made it meanwhile.
+        if (statOf(path) && entryOf(path) === path) renameSync(path, `${path}.disabled-${Date.now()}`);
+      }
     },
   };
 }

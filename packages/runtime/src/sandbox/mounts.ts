@@ -98,7 +98,8 @@ export function mountArguments(confinement: Confinement, needed: string[]): stri
     if (view !== 'writable' && view !== 'overlaid') continue;
     mounts.pinFoldersAbove(path);
     if (peek(path)) mounts.add(path, 'read-only', '--ro-bind', path);
-    else mounts.empty(path);
+    // On an overlay, the mount point would show as a change of the command's.
+    else if (view === 'writable') mounts.empty(path);
   }
 
   for (const [path, standIn] of Object.entries(confinement.standIns ?? {})) {

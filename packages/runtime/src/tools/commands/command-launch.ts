@@ -2,13 +2,14 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { CountersignError } from '../../countersign-error.ts';
+import { credentialPaths } from '../../sandbox/credentials.ts';
 import { commandEnvironment } from '../../sandbox/environment.ts';
 import { gitControls } from '../../sandbox/git-controls.ts';
 import { indexStandIn } from '../../sandbox/git-index.ts';
 import type { Confinement, Launch, Overlay, Sandbox } from '../../sandbox/sandbox.ts';
 import { removeScratch } from '../../sandbox/scratch-folder.ts';
-import { credentialPaths, workspaceSecrets } from '../../sandbox/secrets.ts';
 import { realPathOf } from '../../workspace/location.ts';
+import { statOf } from '../../workspace/read-state.ts';
 import type { Execution } from '../tool.ts';
 import { type CommandInput, type CommandWork, checkWorkdir } from './command-plan.ts';
 import type { CommandSettings } from './options.ts';
@@ -19,6 +20,9 @@ export type CommandExecution = Execution<CommandInput, CommandWork>;
 
 /** Each hidden file is a mount, and bubblewrap takes 9,000 arguments. */
 const maxHidden = 2000;
+const maxCheckouts = 200;
+/** Every command that may write pays for this search. */
+const foldersSearchedForGit = 1000;
 
 /** The command as it would start with no sandbox. */
 export function plainLaunch({ input, plan, workspace }: CommandExecution, settings: CommandSettings): Launch {
@@ -49,17 +53,23 @@ export async function confinedLaunch(
   plain: Launch,
   overlay?: Overlay,
 ): Promise<ConfinedLaunch> {
-  const { workspace, writableRoots, dataDir, readOnly, input } = execution;
+  const { workspace, writableRoots, dataDir, readOnly, input, signal } = execution;
   const { workdir, hidden, usesGit } = execution.plan.work;
-  const { tmp, blank, folder } = SessionTasks.of(execution);
-  const secrets = [...new Set([...hidden, ...(readOnly ? await workspaceSecrets(workspace) : [])])];
+  const { tmp, blank, folder, walk } = SessionTasks.of(execution);
+  const listings = await walk.listings(signal, readOnly ? Infinity : foldersSearchedForGit);
+  const found = readOnly
+    ? listings.flatMap((listing) => listing.secrets.map((path) => realPathOf(path)))
+    : [];
+  // A link that is named like a secret may lead to a folder or a device, which holds none.
+  const secrets = [...new Set([...hidden, ...found.filter((path) => statOf(path)?.isFile())])];
+  const checkouts = listings.flatMap(({ path, hasGit }) => (hasGit ? path : [])).slice(0, maxCheckouts);
   if (secrets.length > maxHidden) {
     throw new CountersignError(
       'too-many-secrets',
       `The sandbox would have to hide ${secrets.length} files, and can hide ${maxHidden}. Use the file tools.`,
     );
   }
-  const git = readOnly ? undefined : gitControls(workspace, workdir, writableRoots);
+  const git = readOnly ? undefined : gitControls(checkouts, workspace, workdir, writableRoots);
   const confinement: Confinement = {
     workspace,
     writableRoots,

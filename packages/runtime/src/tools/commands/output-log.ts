@@ -6,7 +6,8 @@ const pageBytes = 50_000;
 /** A longer line counts as several, so that every part of it can be paged to. */
 const longestLine = 4000;
 const blockLength = 32_768;
-const blocksInMemory = 8;
+/** Enough for the last page. Each one more survives collections, and makes V8 grow its heap under a flood. */
+const blocksInMemory = 2;
 const maxFileBytes = 16 * 2 ** 20;
 
 /** Lines `first` to `next - 1`. */

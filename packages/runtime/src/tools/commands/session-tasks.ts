@@ -3,6 +3,7 @@ import { addAbortListener } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CountersignError } from '../../countersign-error.ts';
+import { FolderWalk } from '../../sandbox/folder-walk.ts';
 import type { Launch } from '../../sandbox/sandbox.ts';
 import { makeScratchFolder, removeScratch, sweepScratch } from '../../sandbox/scratch-folder.ts';
 import type { ToolContext } from '../tool.ts';
@@ -12,20 +13,22 @@ const maxBackgroundTasks = 16;
 /** Of each kind, so that a run of short commands does not push out a background task that is yet to be read. */
 const endedTasksKept = 16;
 
-/** The commands of one session, and the folder that holds their output and their `/tmp`. */
+/** The commands of one session, the folder that holds their output and their `/tmp`, and what they know of the workspace. */
 export class SessionTasks implements AsyncDisposable {
   readonly folder: string;
   readonly tmp: string;
   readonly blank: string;
+  readonly walk: FolderWalk;
   readonly #tasks = new Map<string, Task>();
   readonly #swept: Promise<void>;
   #disposed = false;
 
   static of(context: ToolContext): SessionTasks {
-    return context.resource('commands', () => new SessionTasks(context.dataDir));
+    return context.resource('commands', () => new SessionTasks(context));
   }
 
-  constructor(dataDir: string) {
+  constructor({ dataDir, workspace }: ToolContext) {
+    this.walk = new FolderWalk(workspace);
     this.folder = makeScratchFolder(dataDir);
     this.tmp = join(this.folder, 'tmp');
     this.blank = join(this.folder, 'blank');

@@ -26,6 +26,8 @@ exec 3>&2 2>/dev/null </dev/null
 
 /** How long a command has to end by itself after SIGTERM, and its children to finish writing after it. */
 const graceMs = 300;
+/** In periods of grace. */
+const longestDrain = 5;
 
 export function supervised(bash: string, command: string): Launch['argv'] {
   return [bash, '--norc', '-c', supervisor, 'countersign', command];
@@ -44,6 +46,7 @@ export class ShellProcess {
   readonly ended: Promise<Exit>;
   readonly #child: ChildProcessWithoutNullStreams;
   #report = '';
+  #chunks = 0;
   #stopped = false;
   #closed = false;
   #leftChildren = false;
@@ -74,14 +77,17 @@ export class ShellProcess {
     // With no file descriptors left there are no streams, and `error` follows.
     if (child.pid === undefined) return;
     child.stdin.on('error', () => this.#kill());
-    child.stdout.on('data', options.onOutput);
+    child.stdout.on('data', (bytes: Buffer) => {
+      this.#chunks++;
+      options.onOutput(bytes);
+      // One chunk for each turn of the event loop, so that a flood does not hold up other calls.
+      child.stdout.pause();
+      setImmediate(() => child.stdout.resume());
+    });
     child.stderr.on('data', (bytes: Buffer) => {
       this.#report = (this.#report + bytes).slice(-2000);
       if (this.#exitCode() === null || (options.waitForChildren && !this.#stopped)) return;
-      this.#afterGrace(() => {
-        this.#leftChildren = true;
-        this.#cutLifeline();
-      });
+      this.#drain(longestDrain);
     });
   }
 
@@ -102,6 +108,16 @@ export class ShellProcess {
     clearTimeout(this.#timer);
     // One more turn of the loop lets output that is already waiting come in after a stall.
     this.#timer = setTimeout(() => setImmediate(() => this.#closed || step()), graceMs);
+  }
+
+  /** The command has exited. Its output gets more time for as long as some is still coming in. */
+  #drain(periods: number): void {
+    const chunks = this.#chunks;
+    this.#afterGrace(() => {
+      if (this.#chunks > chunks && periods > 1) return this.#drain(periods - 1);
+      this.#leftChildren = true;
+      this.#cutLifeline();
+    });
   }
 
   #cutLifeline(): void {

@@ -78,6 +78,16 @@ test('shows the output and each change, and does not run the command a second ti
   expect(read('new.txt')).toBe(trial.output);
 });
 
+test('in a repository, a trial shows only what the command changed', async () => {
+  const { session, workspace, question } = await fixture({ sandbox: 'required', files });
+  execFileSync('bash', ['-c', 'git init -q --template= && git add -A && touch edit.txt'], { cwd: workspace });
+  const untouched = snapshot(workspace);
+  void session.call('run_command', { command: 'git status --short; echo more >> old.txt' });
+  await session.trial((await question()).id);
+  expect((await question()).trial?.files.map((file) => file.path)).toEqual(['old.txt']);
+  expect(snapshot(workspace)).toEqual(untouched);
+});
+
 test('applies only the chosen hunks', async () => {
   const { trial, answer, result, read } = await preview('echo more >> edit.txt; echo more >> old.txt');
   await answer({ trial: trial.id, hunks: [1] });

@@ -115,7 +115,20 @@ test('text arrives literally, and two texts at once do not mix', async () => {
   const second = 'key alt+F4\nexec id';
   await session.call('desktop_move', { x: 7, y: 9 });
   await Promise.all([first, second].map((text) => session.call('desktop_type', { text })));
-  await expect.poll(typed).toBe(first + second.replace('\n', '\r'));
+  const entered = second.replace('\n', '\r');
+  await expect.poll(typed).toBeOneOf([first + entered, entered + first]);
+});
+
+test('a panic stop ends typing, and blocks more until a person resumes', async () => {
+  const { session, runtime } = await desktop();
+  const typing = session.call('desktop_type', { text: 'x'.repeat(2000) });
+  await expect.poll(typed).not.toBe('');
+  await runtime.panic();
+  expect((await typing).status).toBe('cancelled');
+  expect((await session.call('desktop_type', { text: 'blocked' })).status).not.toBe('done');
+  await runtime.resume();
+  await session.call('desktop_type', { text: '.' });
+  await expect.poll(typed).toMatch(/^x{1,1999}\.$/);
 });
 
 test.each([
