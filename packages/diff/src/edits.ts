@@ -30,11 +30,11 @@ export function findFewEdits(before: string[], after: string[]): Edit[] | undefi
  * The edits between two sequences. The same input always gives the same edits. They are the fewest
  * possible while that is cheap to know, and coarser beyond, so time grows with the input and no faster.
  */
-export function findEdits(before: string[], after: string[]): Edit[] {
+export function findEdits(before: string[], after: string[], budget = stepBudget): Edit[] {
   const few = findFewEdits(before, after);
   if (few) return few;
 
-  let steps = stepBudget;
+  let steps = budget;
   return gapsBetweenAnchors(before, after).flatMap((untrimmed) => {
     const gap = trim(before, after, untrimmed);
     const obvious = trivial(gap);

@@ -17,6 +17,8 @@ export interface Slot {
 
 /** A line of more pieces than this has its unchanged pieces folded. */
 const mostUnfoldedPieces = 8;
+/** Folding a changed line needs its word marks at once, so only this many are folded. */
+const mostFoldedLines = 200;
 /** Characters that stay in sight on each side of a change within a folded line. */
 const markMargin = 60;
 const headingLength = 80;
@@ -28,6 +30,7 @@ export class Listing {
   readonly #comparison: Comparison;
   readonly #view: View;
   readonly #details = new Map<Edit, EditDetail>();
+  #foldedLines = 0;
 
   constructor(comparison: Comparison, view: View) {
     this.#comparison = comparison;
@@ -87,8 +90,9 @@ export class Listing {
     const oldPieces = before === undefined ? 0 : countPieces(this.#comparison.before, before);
     const newPieces = after === undefined ? 0 : countPieces(this.#comparison.after, after);
     const pieces = Math.max(oldPieces, newPieces);
+    const long = !hidden && pieces > mostUnfoldedPieces && this.#view !== 'whole';
     const worthShowing =
-      !hidden && pieces > mostUnfoldedPieces && this.#view !== 'whole'
+      long && (!edit || this.#foldedLines++ < mostFoldedLines)
         ? this.#piecesWithChanges(before, 'before', edit).union(this.#piecesWithChanges(after, 'after', edit))
         : undefined;
     for (let piece = 0; piece < pieces; piece++) {

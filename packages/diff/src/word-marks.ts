@@ -12,6 +12,8 @@ const statements = /[^;{},.]*[;{},.]|[^;{},.]+/g;
 const longText = 4000;
 /** Changed statements are compared word by word up to this many characters, and marked whole beyond. */
 const refinedCharacters = 50_000;
+/** A file may have thousands of long lines, so each gets only the effort that its length pays for. */
+const stepsPerToken = 8;
 /** Lines that share less than this are different lines, and marking nearly all of them helps nobody. */
 const leastShared = 0.4;
 
@@ -51,12 +53,14 @@ function refine(before: string, after: string, region: Edit, token: RegExp): Edi
   const newTokens = after.slice(region.newFrom, region.newTo).match(token) ?? [];
   const oldOffset = offsets(oldTokens, region.oldFrom);
   const newOffset = offsets(newTokens, region.newFrom);
-  return findEdits(oldTokens, newTokens).map((edit) => ({
-    oldFrom: oldOffset(edit.oldFrom),
-    oldTo: oldOffset(edit.oldTo),
-    newFrom: newOffset(edit.newFrom),
-    newTo: newOffset(edit.newTo),
-  }));
+  return findEdits(oldTokens, newTokens, stepsPerToken * (oldTokens.length + newTokens.length)).map(
+    (edit) => ({
+      oldFrom: oldOffset(edit.oldFrom),
+      oldTo: oldOffset(edit.oldTo),
+      newFrom: newOffset(edit.newFrom),
+      newTo: newOffset(edit.newTo),
+    }),
+  );
 }
 
 /** Turns rising token positions into character offsets. */

@@ -152,6 +152,14 @@ it('follows texts that change', async () => {
   await expect.poll(() => texts('ins')[0]).toContain('three');
 });
 
+it('starts other files at their top', async () => {
+  const { rerender } = await render(<DiffPreview {...served(longEdit(1000))} />);
+  await scrollToEnd('discount(950)');
+  await rerender(<DiffPreview {...served(longEdit(2000))} />);
+  await expect.poll(() => texts('ins')[0]).toContain('discount(50)');
+  expect(viewport().scrollTop).toBe(0);
+});
+
 it('renders on the server with no inline style', () => {
   const html = renderToString(<DiffPreview {...served(...Array(50).fill(userEdit))} />);
   expect(html).toContain('user.ts');

@@ -22,6 +22,8 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
   // Ahead of the first layout, so that the server works while the browser does.
   useBeforePaint(() => {
     if (loadRows && files.length > 0) store.need(0, []);
+    // Other contents start at their top, or a reader could miss their first change.
+    scroller.current?.scrollTo({ top: 0, behavior: 'instant' });
   }, [store]);
   const { start, end, first, sizeOf, measured, reveal } = useWindow(items, scroller);
 
