@@ -64,7 +64,8 @@ export function applyHunks({ before, after, hunks }: Comparison, chosen: Iterabl
   return text + before.slice(next).join('');
 }
 
-function splitLines(text: string): string[] {
+/** The lines of a text, each with its ending. */
+export function splitLines(text: string): string[] {
   const lines: string[] = [];
   for (let from = 0; from < text.length; ) {
     const to = text.indexOf('\n', from) + 1 || text.length;

@@ -1,4 +1,12 @@
-export { applyHunks, type Comparison, compare, compareIfQuick, type Outline, outline } from './comparison.ts';
+export {
+  applyHunks,
+  type Comparison,
+  compare,
+  compareIfQuick,
+  type Outline,
+  outline,
+  splitLines,
+} from './comparison.ts';
 export type { Highlighter } from './grammar.ts';
 export { lazyHighlighter } from './lazy-highlighter.ts';
 export { DiffPages } from './pages.ts';
