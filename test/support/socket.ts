@@ -36,7 +36,7 @@ export async function connect(
   }
   if (options.greet !== false) {
     send({ type: 'hello', version: 1, token });
-    await once(socket, 'message');
+    await Promise.race([once(socket, 'message'), closed]);
   }
   return {
     socket,

@@ -6,10 +6,12 @@ import { checkWorkspace, optionsSchema, type RuntimeOptions } from './options.ts
 import { parse } from './parse.ts';
 import { compileRules } from './policy/rule-set.ts';
 import { RuntimeCore } from './runtime-core.ts';
+import { Notebook } from './sessions/notebook.ts';
 import { localUser, type SessionOptions } from './sessions/open-sessions.ts';
 import { setPanic } from './sessions/panic.ts';
 import { type Acting, Session } from './sessions/session.ts';
 import type { SessionCore } from './sessions/session-core.ts';
+import type { Lease } from './store/lease.ts';
 import { defaultDataDir, openStore } from './store/open-store.ts';
 import { saveValue } from './store/scopes.ts';
 import { listSessions } from './store/sessions.ts';
@@ -29,6 +31,10 @@ export interface Runtime {
   openSession(options?: SessionOptions): Promise<Session>;
   /** The newest 1,000 sessions, of everyone or of one owner. */
   listSessions(only?: { owner: string }): Promise<(SessionInfo & { owner: string })[]>;
+  /** Private values that belong to no session or user. */
+  notes(): Notebook;
+  /** Who this process is among those that share the store, and which of them are alive. */
+  readonly lease: Pick<Lease, 'holder' | 'liveHolders'>;
   /** Adds tools while it runs. Gives the function that takes them out again. */
   addTools(tools: readonly Tool[]): () => void;
   /** Cancels every open call of every user and process, and blocks more until `resume`. */
@@ -112,6 +118,8 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     audit: new AuditLog(store),
     openSession: async (session = {}) => sessionOf(await core.sessions.findOrCreate(session)),
     listSessions: (only) => listSessions(store, only),
+    notes: () => new Notebook(store, 'runtime'),
+    lease: { holder: core.lease.holder, liveHolders: () => core.lease.liveHolders() },
     addTools: (added) => tools.add(added),
     panic: (acting) => setPanic(core, undefined, true, actorOf(acting)),
     resume: (acting) => setPanic(core, undefined, false, actorOf(acting)),

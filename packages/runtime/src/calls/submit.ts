@@ -81,7 +81,7 @@ async function storedTwin(core: SessionCore, { call, ledger }: CallRecord): Prom
 const conflict = (): CountersignError =>
   new CountersignError(
     'conflict',
-    'That callId or idempotency key was used for another tool or input. Use a new one.',
+    'That callId or idempotency key was used for another call. Use a new one.',
   );
 
 /** Undefined when another process has stored a twin in the meantime. */
@@ -119,24 +119,52 @@ function endOf(
   });
 }
 
+interface Entry {
+  ended: Result | Promise<Result | undefined>;
+}
+
+/** Joins the call's twin, or sends it down its path. The promise of its end is wrapped so that it is not awaited. */
+function enter(
+  core: SessionCore,
+  fresh: CallRecord,
+  stored: CallRecord | undefined,
+  options: CallOptions,
+): Entry {
+  const twin = stored ?? heldTwin(core, fresh);
+  const { requestHash, idempotencyKey: key } = fresh.ledger;
+  if (twin && (twin.ledger.requestHash !== requestHash || (key && twin.ledger.idempotencyKey !== key)))
+    throw conflict();
+  if (twin?.call.result) return { ended: twin.call.result };
+  if (core.runtime.closing)
+    throw new CountersignError('closed', 'The runtime is closed.', { retryable: true });
+  const { openCalls } = core.runtime.settings.limits;
+  if (!twin && core.waiters.size >= openCalls) {
+    const message = `The session already has ${openCalls} open calls. Answer or cancel some first.`;
+    throw new CountersignError('too-many-calls', message, { retryable: true });
+  }
+  return { ended: endOf(core, twin ?? fresh, !twin, options) };
+}
+
+/** Calls that may be repeats are looked up one at a time, so that of two twins the first made is the one that runs. */
+function lookUpAndEnter(core: SessionCore, fresh: CallRecord, options: CallOptions): Promise<Entry> {
+  const entry = core.lastLookUp.then(async () =>
+    enter(core, fresh, core.runtime.closing ? undefined : await storedTwin(core, fresh), options),
+  );
+  core.lastLookUp = entry.then(ignore, ignore);
+  return entry;
+}
+
+function ignore(): void {}
+
 async function admit(core: SessionCore, tool: string, input: unknown, given: CallOptions): Promise<Result> {
   const settle = core.unsettled.begin();
   try {
     const options = parse(callOptionsSchema, given, 'invalid-options', 'An option of the call');
     const fresh = newRecord(core, tool, input, options);
     for (let mayBeKnown = Boolean(options.callId ?? options.idempotencyKey); ; mayBeKnown = true) {
-      const stored = mayBeKnown && !core.runtime.closing ? await storedTwin(core, fresh) : undefined;
-      const twin = stored ?? heldTwin(core, fresh);
-      if (twin && twin.ledger.requestHash !== fresh.ledger.requestHash) throw conflict();
-      if (twin?.call.result) return twin.call.result;
-      if (core.runtime.closing)
-        throw new CountersignError('closed', 'The runtime is closed.', { retryable: true });
-      const { openCalls } = core.runtime.settings.limits;
-      if (!twin && core.waiters.size >= openCalls) {
-        const message = `The session already has ${openCalls} open calls. Answer or cancel some first.`;
-        throw new CountersignError('too-many-calls', message, { retryable: true });
-      }
-      const ended = endOf(core, twin ?? fresh, !twin, options);
+      const { ended } = mayBeKnown
+        ? await lookUpAndEnter(core, fresh, options)
+        : enter(core, fresh, undefined, options);
       settle();
       const result = await ended;
       if (result) return result;

@@ -40,12 +40,12 @@ export async function dispatch(
   }
   const definition: RequestDefinition = requests[name];
   requireRole(principal, definition.roles, name);
-  const valid = parse(definition.input, input, 'invalid-request', `The input of ${name}`);
   if (name === 'sessions.list') return sessionsOf(server.runtime, principal);
 
+  const core = await sessionFor(server.runtime, principal, sessionId);
+  const valid = parse(definition.input, input, 'invalid-request', `The input of ${name}`);
   const handler: AnyHandler | undefined = handlers[name] ?? server.handlers[name];
   if (!handler) throw new CountersignError('unavailable', `This server has no handler for ${name}.`);
-  const core = await sessionFor(server.runtime, principal, sessionId);
   const by = { id: principal.id, name: principal.name };
   return (await handler(valid as never, { session: sessionOf(core), core, principal, by })) ?? null;
 }

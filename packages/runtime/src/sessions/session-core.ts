@@ -29,6 +29,7 @@ export class SessionCore {
   readonly resources = new Map<string, AsyncDisposable>();
   readonly unsettled = new Unsettled();
   readonly live: LiveText;
+  lastLookUp: Promise<void> = Promise.resolve();
 
   constructor(runtime: RuntimeCore, record: SessionRecord, scopes: SessionCore['scopes']) {
     this.id = record.id;

@@ -40,6 +40,15 @@ const openPage = 200;
 
 const isLarge = (value: unknown): boolean => (JSON.stringify(value)?.length ?? 0) > maxViewChars;
 
+/** The few numbers and flags of large data, such as an exit code, which a closed card shows. */
+function figuresOf(data: unknown): unknown {
+  if (typeof data !== 'object' || data === null || Array.isArray(data)) return undefined;
+  const figures = Object.entries(data).filter(
+    ([, value]) => value === null || ['number', 'boolean'].includes(typeof value),
+  );
+  return isLarge(figures) ? undefined : Object.fromEntries(figures);
+}
+
 /** A call as clients first get it. */
 function viewOf(call: Call): Call {
   const { result } = call;
@@ -51,7 +60,7 @@ function viewOf(call: Call): Call {
     partial: true,
     input: largeInput ? undefined : call.input,
     result: largeResult
-      ? { ...result, text: result.text.slice(0, 200), data: undefined, images: undefined }
+      ? { ...result, text: result.text.slice(0, 200), data: figuresOf(result.data), images: undefined }
       : result,
   };
 }
