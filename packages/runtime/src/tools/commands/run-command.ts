@@ -7,6 +7,7 @@ import type { Tool, ToolOutput } from '../tool.ts';
 import { type CommandExecution, confinedLaunch, plainLaunch } from './command-launch.ts';
 import { commandInputSchema, planCommand } from './command-plan.ts';
 import type { CommandSettings } from './options.ts';
+import { PacedOutput } from './paced-output.ts';
 import { SessionTasks } from './session-tasks.ts';
 import { type TaskData, type TaskOptions, taskDataSchema } from './task.ts';
 import { trialRun } from './trial-run.ts';
@@ -46,7 +47,8 @@ async function execute(
       data,
     };
   }
-  const task = await tasks.run(launch, { ...options, onText: progress }, signal);
+  using card = new PacedOutput(progress);
+  const task = await tasks.run(launch, { ...options, onText: (text) => card.write(text) }, signal);
   const { text, data } = task.report();
   if (task.state === 'timed-out') throw new CountersignError('timed-out', text, { data });
   return { text, data };
