@@ -20,6 +20,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { type Files, fixture } from '../../../../test/support/fixture.ts';
 import { served } from '../../../../test/support/served.ts';
+import { eachStore } from '../../../../test/support/stores.ts';
 
 /** Every path under a folder, with its mode and its bytes. */
 function treeOf(folder: string, prefix = ''): Record<string, string> {
@@ -56,7 +57,17 @@ async function project(files: Files, options: Partial<RuntimeOptions> = {}) {
   };
 }
 
+const stores = eachStore();
+
 describe('files', () => {
+  test('a command in the default sandbox is rewound', async () => {
+    const { session, run, checkpoint, tree } = await project({ a: 'a', 'd/b': 'b' }, { sandbox: 'auto' });
+    const [start, id] = [tree(), await checkpoint()];
+    await run('echo t > t; sed -i s/a/b/ a; rm -r d');
+    expect((await session.rewind(id)).files).toHaveLength(3);
+    expect(tree()).toEqual(start);
+  });
+
   test('what file tools did comes back byte for byte, after a restart, and the rewind can be undone', async () => {
     const { runtime, open, call, edit, checkpoint, tree } = await project({
       a: Buffer.from('größe\r\n', 'latin1'),
@@ -313,18 +324,23 @@ describe('files', () => {
     expect(read('a')).toBe('a');
   });
 
-  test('the oldest checkpoints make way when the quota is used up', async () => {
-    const { session, call, checkpoint, read } = await project({}, { checkpointBytes: 50_000 });
-    const ids = [];
-    for (let round = 0; round < 12; round++) {
-      ids.push(await checkpoint());
-      await call('write_file', { path: 'f', content: `${round}`.padEnd(10_000, `${round}`) });
-    }
-    await expect.poll(async () => (await session.checkpoints()).length).toBeLessThan(7);
-    await expect(session.rewind(ids[0] ?? '')).rejects.toThrow(/quota/);
-    await session.rewind(ids[11] ?? '');
-    expect(read('f')).toMatch(/^1010/);
-  });
+  test.for(stores)(
+    'the oldest checkpoints make way when the quota is used up, on $name',
+    async ({ create }) => {
+      const { store } = await create();
+      const { session, call, checkpoint, read } = await project({}, { checkpointBytes: 50_000, store });
+      const ids = [];
+      for (let round = 0; round < 12; round++) {
+        ids.push(await checkpoint());
+        await call('write_file', { path: 'f', content: `${round}`.padEnd(10_000, `${round}`) });
+      }
+      await expect.poll(async () => (await session.checkpoints()).length).toBeLessThan(7);
+      await expect(session.rewind(ids[0] ?? '')).rejects.toThrow(/quota/);
+      expect((await session.previewRewind(ids[11] ?? '')).conversation).toEqual({ messages: 0, calls: 1 });
+      await session.rewind(ids[11] ?? '', { files: true, conversation: true });
+      expect(read('f')).toMatch(/^1010/);
+    },
+  );
 
   test.for(['repeated', 'undone'])('a rewind that is killed half way can be %s', async (way) => {
     const files = Object.fromEntries(

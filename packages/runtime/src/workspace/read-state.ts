@@ -1,5 +1,5 @@
-import { constants, lstatSync, type Stats } from 'node:fs';
-import { readFile, readlink } from 'node:fs/promises';
+import { closeSync, constants, lstatSync, openSync, readlinkSync, readSync, type Stats } from 'node:fs';
+import { open, readlink } from 'node:fs/promises';
 import { CountersignError } from '../countersign-error.ts';
 import { type FileState, fileState } from './file-change.ts';
 
@@ -44,11 +44,33 @@ export async function readBytes(realPath: string, stats: Stats, maxBytes = maxFi
   if (stats.isSymbolicLink()) return readlink(realPath, 'buffer');
   if (!stats.isFile()) throw notAFile(realPath, stats);
   if (stats.size > maxBytes) throw tooLarge(realPath, stats.size);
-  return readFile(realPath, { flag: readFlags });
+  await using file = await open(realPath, readFlags);
+  // `readFile` makes a trip through the thread pool for each half megabyte. It serves if the size has changed.
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(stats.size + 1), { position: 0 });
+  return bytesRead === stats.size ? buffer.subarray(0, bytesRead) : await file.readFile();
 }
 
 /** Null when there is no file. A symlink is not followed. Throws for a folder, a device or a very large file. */
 export async function readFileState(realPath: string): Promise<FileState | null> {
   const stats = statOf(realPath);
   return stats ? fileState(await readBytes(realPath, stats), stats.mode) : null;
+}
+
+const comparedBytes = 2 ** 16;
+
+/** Whether a file or symlink has just these bytes. It was read moments ago, so nothing here waits for the disk. */
+export function holds(realPath: string, stats: Stats, bytes: Buffer): boolean {
+  if (stats.isSymbolicLink()) return readlinkSync(realPath, 'buffer').equals(bytes);
+  const piece = Buffer.allocUnsafe(Math.min(bytes.length + 1, comparedBytes));
+  const file = openSync(realPath, readFlags);
+  try {
+    for (let done = 0; ; ) {
+      const length = readSync(file, piece);
+      if (length === 0) return done === bytes.length;
+      if (!piece.subarray(0, length).equals(bytes.subarray(done, done + length))) return false;
+      done += length;
+    }
+  } finally {
+    closeSync(file);
+  }
 }

@@ -5,7 +5,7 @@ import { CountersignError, messageOf } from '../countersign-error.ts';
 import type { FileChange, FileState } from './file-change.ts';
 import { inBatches } from './in-batches.ts';
 import { entryOf, type Location, realPathOf } from './location.ts';
-import { readBytes, readFileState, statOf } from './read-state.ts';
+import { holds, readFileState, statOf } from './read-state.ts';
 import { ancestors, leftovers, stage, syncFolder, temporaryBeside } from './staging.ts';
 
 /** What happens at one path. A rename is two of these. */
@@ -35,7 +35,7 @@ export async function writeChanges(changes: FileChange[], { force = false } = {}
     return path;
   };
   try {
-    await inBatches(steps, (step) => recheck(step, changing));
+    await inBatches(steps, async (step) => recheck(step, changing));
     const due = steps.filter((step) => !isSame(step));
     if (!force) due.forEach(refuseReadOnly);
     await inBatches(due, async (step) => {
@@ -71,7 +71,7 @@ function stale({ path }: Step): CountersignError {
   );
 }
 
-async function recheck(step: Step, changing: ReadonlySet<string>): Promise<void> {
+function recheck(step: Step, changing: ReadonlySet<string>): void {
   const { path, realPath, before } = step;
   // Below a file or a link that gives way to a folder there is nothing yet, wherever the link leads.
   if (!before && [...ancestors(realPath)].some((folder) => changing.has(folder))) return;
@@ -84,8 +84,7 @@ async function recheck(step: Step, changing: ReadonlySet<string>): Promise<void>
     return;
   }
   const sameKind = before.mode === undefined ? found?.isFile() : found?.mode === before.mode;
-  if (!found || !sameKind || (found.isFile() && found.size !== before.bytes.length)) throw stale(step);
-  if (!(await readBytes(realPath, found, found.size)).equals(before.bytes)) throw stale(step);
+  if (!found || !sameKind || !holds(realPath, found, before.bytes)) throw stale(step);
   step.found = found;
 }
 

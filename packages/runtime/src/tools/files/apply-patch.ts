@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { CountersignError } from '../../countersign-error.ts';
 import { defineTool } from '../define-tool.ts';
@@ -20,7 +21,7 @@ export function applyPatchTool({ mustRead }: { mustRead: boolean }): Tool {
     async plan({ patch }, context) {
       const draft = new Draft(context, mustRead);
       for (const file of parsePatch(patch)) {
-        context.signal.throwIfAborted();
+        await setImmediate(undefined, { signal: context.signal });
         await draft.apply(file);
       }
       const changes = draft.changes();

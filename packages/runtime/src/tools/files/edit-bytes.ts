@@ -26,6 +26,8 @@ function spanOfMatches(bytes: Buffer, wanted: string): [start: number, end: numb
   // Each LF of the wanted text may stand for two bytes.
   const reach = 2 * Buffer.byteLength(wanted);
   const lineStart = (offset: number): number => (offset > 0 ? bytes.lastIndexOf(lf, offset - 1) + 1 : 0);
-  const end = bytes.indexOf(lf, bytes.lastIndexOf(longest) + reach) + 1 || bytes.length;
+  // Searching forwards is much faster, and there is usually just one.
+  const last = bytes.includes(longest, first + 1) ? bytes.lastIndexOf(longest) : first;
+  const end = bytes.indexOf(lf, last + reach) + 1 || bytes.length;
   return [lineStart(lineStart(first - reach) - 1), end];
 }
