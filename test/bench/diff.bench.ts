@@ -41,6 +41,20 @@ const benchmark: Benchmark = async () => {
     await stage.open(stage.ours);
     await setTimeout(2000);
 
+    const floors: number[] = [];
+    for (let round = 0; round < 3; round++) {
+      const measure = await stage.open('floor/');
+      floors.push(
+        (await measure(inputs[judged[0]](round).before, { patience, colours: false, scroll: false }))
+          .firstRow,
+      );
+    }
+    rows.push({
+      work: 'Diff: mount to 30 plain lines in React, for scale',
+      ours: median(floors),
+      unit: 'ms',
+    });
+
     for (const [size, make] of Object.entries(inputs)) {
       const hasTargets = judged.includes(size);
       // Nobody colours a line of 1 MB.

@@ -17,7 +17,7 @@ const unused = /^@shikijs\/(langs\/(?!javascript$)|themes\/)|^refractor\/(?!core
 
 async function pages(): Promise<Hono> {
   const app = new Hono();
-  for (const name of ['countersign', 'pierre', 'viewer']) {
+  for (const name of ['countersign', 'pierre', 'viewer', 'floor']) {
     const entry = JSON.stringify(join(import.meta.dirname, `${name}-page.tsx`));
     const rolldownOptions = { external: (id: string) => unused.test(id) };
     const built = await bundle(`import ${entry};`, { base: `/pages/${name}/`, build: { rolldownOptions } });
@@ -38,7 +38,7 @@ async function pages(): Promise<Hono> {
   return app;
 }
 
-/** A real runtime and server, production builds of the three pages, and a browser. */
+/** A real runtime and server, production builds of the pages, and a browser. */
 export async function setStage() {
   const root = mkdtempSync(join(tmpdir(), 'countersign-bench-'));
   const workspace = join(root, 'workspace');

@@ -46,7 +46,8 @@ export function enter<Input>(contender: Contender<Input>): void {
   const root = createRoot(document.body.appendChild(document.createElement('div')));
 
   async function measure(input: Input, { patience, colours, scroll }: Trial): Promise<Timing> {
-    await inNextFrame();
+    // From an idle page. Straight after a frame, even an empty element would wait 16 ms for the next.
+    await new Promise((resolve) => setTimeout(resolve, 50));
 
     // Chromium reports only tasks of 50 ms or more. The gap between two timers is an upper bound for any.
     let longestTask = 0;
