@@ -35,6 +35,7 @@ test('full access needs a second confirmation, which a second Enter does not giv
   await userEvent.keyboard('3{Enter}');
   await expect.element(button('Back')).toHaveFocus();
   await userEvent.keyboard('{Enter}');
+  await expect.element(button('Everything, for the session')).toHaveFocus();
   await button('Everything, for the session').click();
   expect(client.answers).toEqual([]);
   await button('Confirm').click();
@@ -68,13 +69,14 @@ test('some hunks of a trial run are applied, and then the command itself cannot 
   ]);
 });
 
+const Halve = ({ input, onInputChange }: ToolPreviewProps<{ amount: number }>) => (
+  <button type="button" onClick={() => onInputChange({ amount: input.amount / 2 })}>
+    Halve
+  </button>
+);
+
 test("a host's preview edits the input with no server, and the card answers once", async () => {
   const onAnswer = vi.fn();
-  const Halve = ({ input, onInputChange }: ToolPreviewProps<{ amount: number }>) => (
-    <button type="button" onClick={() => onInputChange({ amount: input.amount / 2 })}>
-      Halve
-    </button>
-  );
   const approval = questionOf(refund);
   await render(<ApprovalCard approval={approval} onAnswer={onAnswer} previews={{ refund_order: Halve }} />);
   await button('Halve').click();

@@ -7,7 +7,7 @@ import { useAction } from '../primitives/use-action.ts';
 import { useConnection } from '../provider/hooks.ts';
 import { useQuery } from '../provider/use-query.ts';
 import { type Flow, type FlowName, flows } from './flow.ts';
-import { answerOf, appliableFiles, type Draft, type Offer, offersOf } from './offer.ts';
+import { answerOf, type Draft, type Offer, offersOf } from './offer.ts';
 import type { Question } from './use-question.ts';
 import { unsettleCards, useSettled } from './use-settled.ts';
 
@@ -48,14 +48,14 @@ export interface CardState
   change(draft: Draft): void;
   step: Step | undefined;
   setStep(step: Step | undefined): void;
-  /** False for a moment after the card appears or changes. */
-  settled: boolean;
+  /** False while it is busy, and for a moment after it appears or changes. Buttons keep focus meanwhile. */
+  ready: boolean;
   /** An answer is on its way, or has been given. */
   busy: boolean;
   /** This person has allowed it, and the quorum needs someone else. */
   agreed: boolean;
   error: string | undefined;
-  /** Whether the offer can be given, apart from the moment that the card takes to settle. */
+  /** Whether the offer can be given, once the card is ready. */
   can(offer: Offer): boolean;
   /** Gives the answer, or first opens the step that it needs. */
   choose(offer: Offer, more?: Partial<Answer>): void;
@@ -108,18 +108,19 @@ export function useCardState(approval: Approval, question: Question, options: Ca
   const busy = answering.busy || answeredAt === votes;
   const agreed = !!quorum?.agreed.some(({ id }) => id === principal?.id);
   const settled = useSettled([step?.kind, trialId, awaitingDiff, !unavailable].join());
+  const ready = settled && !busy;
   const can = ({ decision, blocked }: Offer): boolean =>
-    !unavailable && !busy && !blocked && (decision === 'deny' || !(agreed || awaitingDiff));
+    !unavailable && !blocked && (decision === 'deny' || !(agreed || awaitingDiff));
 
   async function send(work: () => unknown): Promise<void> {
-    if (!settled || unavailable || busy) return;
+    if (!ready || unavailable) return;
     unsettleCards();
     if (!(await answering.run(work))) return;
     setAnsweredAt(votes);
     setStep(undefined);
   }
 
-  const mayTry = approval.accepts.trial && onTrial && !appliableFiles(approval);
+  const mayTry = approval.accepts.trial && onTrial;
   return {
     approval,
     flow,
@@ -132,19 +133,19 @@ export function useCardState(approval: Approval, question: Question, options: Ca
     change: (changes) => setDraft((before) => ({ ...before, ...changes })),
     step,
     setStep,
-    settled,
+    ready,
     busy,
     agreed,
     error: answering.error ?? trying.error,
     can,
     choose(offer, more) {
-      if (!settled || !can(offer)) return;
+      if (!ready || !can(offer)) return;
       if (offer.reason && !more) setStep({ kind: 'reason', offer });
       else if (offer.confirm && !more?.confirmed) setStep({ kind: 'confirm', offer, more });
       else send(() => onAnswer?.(answerOf(offer, approval, draft, more), approval));
     },
     cancel: () => onCancel && send(() => onCancel(approval)),
-    startTrial: mayTry ? () => settled && trying.run(() => onTrial(approval)) : undefined,
+    startTrial: mayTry ? () => ready && trying.run(() => onTrial(approval)) : undefined,
     trying: trying.busy,
     setAwaitingDiff,
   };

@@ -14,13 +14,13 @@ export function labelHoldsRule({ label, rules = [] }: Offer): boolean {
   return rules.length === 1 && rules.every((rule) => !rule.effect && subjectOf(rule)[1].length <= 24);
 }
 
-export function OfferLabel({ offer, id }: { offer: Offer; id?: string }): ReactNode {
+export function OfferLabel({ offer }: { offer: Offer }): ReactNode {
   const t = useStrings<Strings>(approvalCardStrings);
   const { label, values, rules = [], remember } = offer;
   const spelling = label === 'approvalCard.allowRules';
   const key = spelling && !labelHoldsRule(offer) ? 'approvalCard.allowSimilar' : label;
   return (
-    <span id={id}>
+    <span>
       <RichText
         fill={(holes) => t(key, { ...values, ...holes })}
         values={{ rules: <RuleList rules={rules} /> }}
@@ -55,7 +55,7 @@ export const Choice: Part<'button', ChoiceProps> = /* @__PURE__ */ part<'button'
   'button',
   'choice',
   function useChoice({ choice, ...props }) {
-    const { offers, step, settled, can, choose } = useApprovalCard();
+    const { offers, step, ready, can, choose } = useApprovalCard();
     const offer = offers.find(({ id }) => id === choice);
     if (!offer || step) return null;
     return {
@@ -65,7 +65,7 @@ export const Choice: Part<'button', ChoiceProps> = /* @__PURE__ */ part<'button'
       'data-primary': offer.primary ? '' : undefined,
       'data-key': offer.key?.toLowerCase(),
       'aria-keyshortcuts': offer.key,
-      'aria-disabled': !settled || undefined,
+      'aria-disabled': !ready || undefined,
       ...props,
       children: props.children ?? <OfferLabel offer={offer} />,
       disabled: props.disabled || !can(offer),

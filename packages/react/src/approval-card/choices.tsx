@@ -5,7 +5,7 @@ import { onDemand } from '../primitives/on-demand.tsx';
 import { useStrings } from '../strings/strings.tsx';
 import { useApprovalCard } from './card-state.ts';
 import { approvalCardStrings } from './card-strings.ts';
-import { Choice, OfferLabel, OfferRules, Rules } from './choice-parts.tsx';
+import { Choice, OfferRules, Rules } from './choice-parts.tsx';
 import type { Offer } from './offer.ts';
 
 const ChoiceMenu = /* @__PURE__ */ onDemand(async () => (await import('./steps/choice-menu.tsx')).ChoiceMenu);
@@ -34,16 +34,13 @@ function ChoiceButton({ offer }: { offer: Offer }): ReactNode {
         choice={offer.id}
         className={listed ? 'cs-approval-option' : 'cs-button'}
         data-variant={offer.primary ? 'primary' : undefined}
-        aria-labelledby={described ? `${rulesId}label` : undefined}
         aria-describedby={described ? rulesId : undefined}
-      >
-        <OfferLabel offer={offer} id={`${rulesId}label`} />
-        {described && (
-          <small id={rulesId}>
-            <OfferRules offer={offer} />
-          </small>
-        )}
-      </Choice>
+      />
+      {described && (
+        <small id={rulesId}>
+          <OfferRules offer={offer} />
+        </small>
+      )}
       {items.length > 0 && (
         <button
           type="button"
@@ -83,7 +80,7 @@ export function Choices(): ReactNode {
 /** The ways to look closer or change the call before answering. */
 export function Tools(): ReactNode {
   const t = useStrings(approvalCardStrings);
-  const { approval, offers, previews, step, setStep, startTrial, trying, can, settled, draft } =
+  const { approval, offers, previews, step, setStep, startTrial, trying, unavailable, busy, ready, draft } =
     useApprovalCard();
   const once = offers.find(({ decision, remember, trial }) => decision === 'allow' && !remember && !trial);
   const narrowable = offers.find(isNarrowable);
@@ -97,8 +94,8 @@ export function Tools(): ReactNode {
         data-variant="ghost"
         data-size="small"
         aria-busy={working}
-        aria-disabled={(key === 'trial' && !settled) || undefined}
-        disabled={!can(offer)}
+        aria-disabled={(key === 'trial' && !ready) || undefined}
+        disabled={!!unavailable || busy || offer.blocked}
         onClick={onClick}
       >
         {working && <Icon path={spinnerIcon} className="cs-spin" />}

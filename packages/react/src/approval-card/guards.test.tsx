@@ -113,6 +113,18 @@ test.each([
   expect(client.answers).toMatchObject([{ decision: 'allow' }]);
 });
 
+test('after a no that could not be saved, Enter says no again', async () => {
+  const client = await show([sql], undefined, {
+    handlers: { 'approvals.answer': () => Promise.reject(new Error('Not saved.')) },
+  });
+  for (const keys of ['n', '{Enter}', '{Enter}']) {
+    await settled();
+    await userEvent.keyboard(keys);
+    await expect.element(page.getByText('Not saved.')).toBeVisible();
+  }
+  expect(client.requests).toMatchObject(Array(3).fill({ input: { answer: { decision: 'deny' } } }));
+});
+
 test('there is no yes until the diff has been drawn', async () => {
   const rows = Promise.withResolvers<void>();
   await show([edit], undefined, {

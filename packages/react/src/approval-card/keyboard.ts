@@ -57,14 +57,20 @@ export function handleKey(event: KeyboardEvent<HTMLElement>, state: CardState): 
 
   function deny(): void {
     const no = state.offers.find(({ decision, remember, menu }) => decision === 'deny' && !remember && !menu);
+    // Focus follows, so that Enter after a no that failed is not a yes.
+    buttons.find((button) => button.dataset.csChoice === no?.id)?.focus({ preventScroll: true });
     state.choose(no ?? { id: 'deny', label: '', decision: 'deny' });
   }
 
   if (key === 'Escape' || (key === 'n' && state.step)) {
     if (state.step) act(() => state.setStep(undefined));
     else if (state.flow.escape && !takesText(target)) act(state.flow.escape === 'deny' ? deny : state.cancel);
-  } else if (keyed) act(() => keyed.click());
-  else if (key === 'n') act(deny);
+  } else if (keyed) {
+    act(() => {
+      keyed.focus({ preventScroll: true });
+      keyed.click();
+    });
+  } else if (key === 'n') act(deny);
   else if (key === 'y' || (key === 'Enter' && steering) || (key === ' ' && onButton))
     act(() => chosen?.click());
   else if (/^[1-9]$/.test(key)) act(() => buttons[Number(key) - 1]?.focus());

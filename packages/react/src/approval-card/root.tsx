@@ -49,24 +49,21 @@ const Asking = /* @__PURE__ */ forwardRef<HTMLDivElement, AskingProps>((props, f
     };
   }, [autoFocus]);
 
-  // A button that is removed or disabled drops focus to the page. The card takes it over first.
-  const hold = (): void => {
-    if (card.current?.matches(':focus-within')) card.current.focus({ preventScroll: true });
-  };
-  const value: typeof state = {
-    ...state,
-    setStep(step) {
-      hold();
-      state.setStep(step);
-    },
-    choose(offer, more) {
-      if (state.settled && state.can(offer)) hold();
-      state.choose(offer, more);
-    },
-  };
+  // Leaving a form returns to the choice that opened it, so that Enter after a no is not a yes.
+  const origin = state.step && (state.step.offer.menu ?? state.step.offer.id);
+  useEffect(() => {
+    const element = card.current;
+    if (!origin || !element) return;
+    // The choices have just gone, and the form may still be loading.
+    if (focusedElement() === document.body) element.focus({ preventScroll: true });
+    return () => {
+      if (focusedElement() !== document.body && focusedElement() !== element) return;
+      element.querySelector<HTMLElement>(`[data-cs-choice="${CSS.escape(origin)}"]`)?.focus();
+    };
+  }, [origin]);
 
   return (
-    <cardContext.Provider value={value}>
+    <cardContext.Provider value={state}>
       {/* biome-ignore lint/a11y/useSemanticElements: a fieldset is for controls alone, and a landmark for each card is too many */}
       <div
         role="group"
@@ -76,13 +73,13 @@ const Asking = /* @__PURE__ */ forwardRef<HTMLDivElement, AskingProps>((props, f
         data-cs-approval={approval.id}
         data-call-id={approval.callId}
         data-risk={approval.risk}
-        data-state={state.busy ? 'answering' : state.settled ? 'ready' : 'settling'}
+        data-state={state.busy ? 'answering' : state.ready ? 'ready' : 'settling'}
         data-step={state.step?.kind}
         {...element}
         ref={useComposedRef(forwarded, card)}
         onKeyDown={(event) => {
           element.onKeyDown?.(event);
-          handleKey(event, value);
+          handleKey(event, state);
         }}
       >
         {children}

@@ -35,7 +35,7 @@ interface MenuProps {
 /** A popover, so that no scroll container or dialog around the card can clip it. */
 export function ChoiceMenu({ head, items, trigger, onClose }: MenuProps): ReactNode {
   const t = useStrings(approvalCardStrings);
-  const { choose, can, settled, setStep } = useApprovalCard();
+  const { choose, can, ready, setStep } = useApprovalCard();
   const ref = useRef<HTMLDivElement>(null);
   const close = useLatest(onClose);
   const id = useId();
@@ -90,38 +90,40 @@ export function ChoiceMenu({ head, items, trigger, onClose }: MenuProps): ReactN
       aria-label={t(`approvalCard.more.${head.decision}`)}
       onKeyDown={steer}
     >
-      {items.map((offer) => (
-        <button
-          key={offer.id}
-          type="button"
-          role="menuitem"
-          aria-labelledby={`${id}${offer.id}`}
-          aria-describedby={offer.remember && `${id}${offer.id}-rules`}
-          aria-disabled={!settled || undefined}
-          disabled={!can(offer)}
-          onClick={(event) => {
-            if (!settled || event.detail > 1) return;
-            leave();
-            choose(offer);
-          }}
-        >
-          <OfferLabel offer={offer} id={`${id}${offer.id}`} />
+      {items.map((offer, index) => (
+        <div key={offer.id}>
+          <button
+            type="button"
+            role="menuitem"
+            aria-describedby={offer.remember && `${id}${index}`}
+            aria-disabled={!ready || undefined}
+            disabled={!can(offer)}
+            onClick={(event) => {
+              if (!ready || event.detail > 1) return;
+              leave();
+              choose(offer);
+            }}
+          >
+            <OfferLabel offer={offer} />
+          </button>
           {offer.remember && (
-            <small id={`${id}${offer.id}-rules`}>
+            <small id={`${id}${index}`} aria-hidden="true">
               <OfferRules offer={offer} />
             </small>
           )}
-        </button>
+        </div>
       ))}
       {isNarrowable(head) && (
-        <button
-          type="button"
-          role="menuitem"
-          data-apart=""
-          onClick={() => setStep({ kind: 'narrow', offer: head })}
-        >
-          {t('approvalCard.narrow')}…
-        </button>
+        <div data-apart="">
+          <button
+            type="button"
+            role="menuitem"
+            disabled={!can(head)}
+            onClick={() => setStep({ kind: 'narrow', offer: head })}
+          >
+            {t('approvalCard.narrow')}…
+          </button>
+        </div>
       )}
     </div>
   );

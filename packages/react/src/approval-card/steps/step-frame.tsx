@@ -31,7 +31,7 @@ export function StepFrame({
   children,
 }: StepFrameProps): ReactNode {
   const t = useStrings(approvalStepStrings);
-  const { setStep, choose, can, settled } = useApprovalCard();
+  const { setStep, choose, can, ready } = useApprovalCard();
   const frame = useRef<HTMLFieldSetElement>(null);
   const id = useId();
 
@@ -72,7 +72,7 @@ export function StepFrame({
           data-variant={danger ? 'danger' : 'primary'}
           data-cs-choice="submit"
           data-key="y"
-          aria-disabled={!settled || undefined}
+          aria-disabled={!ready || undefined}
           disabled={!more || !can(offer)}
           onClick={(event) => event.detail < 2 && choose(offer, more)}
         >

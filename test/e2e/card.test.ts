@@ -1,0 +1,109 @@
+import { beforeAll, expect, test } from 'vitest';
+import type { Bundle } from '../support/bundle.ts';
+import { fixture } from '../support/fixture.ts';
+import { bundle, hostPage } from '../support/host-page.ts';
+
+let built: Bundle;
+beforeAll(async () => {
+  built = await bundle(`
+    import { ApprovalCard, CountersignProvider } from '@countersign/react';
+    import '@countersign/react/styles.css';
+    import { createRoot } from 'react-dom/client';
+    const root = document.getElementById('root');
+    createRoot(root).render(
+      <CountersignProvider url="/countersign" token={root.dataset.token} sessionId="main">
+        <ApprovalCard />
+      </CountersignProvider>,
+    );`);
+});
+
+async function setUp(options = {}) {
+  const world = await fixture(options);
+  const host = await hostPage(world.runtime, built);
+  const { page, problems } = await host.open();
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  return { ...world, host, page, problems, button };
+}
+
+test('choosing two of three hunks writes exactly those', async () => {
+  const before = Array.from({ length: 60 }, (_, n) => `line ${n};\n`).join('');
+  const { session, read, page, button, problems } = await setUp({ files: { 'a.txt': before } });
+  const edits = [5, 30, 55].map((n) => ({ old_string: `line ${n};`, new_string: `changed ${n};` }));
+  const result = session.call('edit_file', { path: 'a.txt', edits });
+  await page.getByRole('checkbox').nth(1).uncheck();
+  await button('Allow 2 of 3 hunks').click();
+  expect((await result).status).toBe('done');
+  expect(read('a.txt')).toBe(before.replace('line 5;', 'changed 5;').replace('line 55;', 'changed 55;'));
+  expect(problems).toEqual([]);
+});
+
+test('markup and direction-changing characters in a path, a file and a command show as text', async () => {
+  const { session, page, answer, question } = await setUp();
+  const trick = '<img src=x onerror=alert(1)>\u202Etxt\u200B.sh';
+  const calls = [
+    ['write_file', { path: trick, content: `${trick}\n` }, '[data-cs-part=diff]', 2],
+    ['run_command', { command: `touch '${trick}' && echo '${trick}'` }, '.cs-preview', 4],
+  ] as const;
+  for (const [tool, input, preview, times] of calls) {
+    session.call(tool, input);
+    const card = page.locator(`[data-cs-approval="${(await question()).id}"]`);
+    const shown = async (selector: string) =>
+      (await card.locator(selector).innerText()).match(
+        /<img src=x onerror=alert\(1\)>\W*U\+202E\W*txt\W*U\+200B/g,
+      )?.length;
+    await card.getByText('Details').click();
+    await expect.poll(() => shown(preview)).toBe(times);
+    await expect.poll(() => shown('details')).toBe(2);
+    expect(await card.textContent()).not.toMatch(/[\u202E\u200B]/);
+    expect(await card.locator('img').count()).toBe(0);
+    await answer({ decision: 'deny' });
+  }
+});
+
+test('a narrowed rule is the one that is remembered, and a wider one is refused with the reason', async () => {
+  const { session, page, button } = await setUp();
+  const verdictOn = async (path: string) =>
+    (await session.check('write_file', { path, content: '' })).verdict;
+  const result = session.call('write_file', { path: 'docs/a.md', content: 'a' });
+  await button('More ways to say yes').click();
+  await page.getByRole('menuitem', { name: 'Narrow the rule' }).click();
+  await page.getByRole('textbox').fill('/**');
+  await button('Allow and remember').click();
+  await page.getByText('covers more than was offered').waitFor();
+  await page.getByRole('textbox').fill('docs/**');
+  await button('Allow and remember').click();
+  expect((await result).status).toBe('done');
+  expect([await verdictOn('docs/b.md'), await verdictOn('src/b.ts')]).toEqual(['allow', 'ask']);
+});
+
+test('a trial run shows what a command would change, and applying it writes that', async () => {
+  const { session, page, button, read } = await setUp({ sandbox: 'required', files: { 'a.txt': 'old\n' } });
+  const result = session.call('run_command', { command: 'date +%N | tee a.txt' });
+  await button('Preview changes').click();
+  const card = page.locator('[data-cs-approval]');
+  await card.getByText('1 file would change').waitFor();
+  const [printed] = (await card.innerText()).match(/^\d{9}$/m);
+  expect(read('a.txt')).toBe('old\n');
+  await button('Apply changes').click();
+  expect((await result).status).toBe('done');
+  expect(read('a.txt')).toBe(`${printed}\n`);
+});
+
+test('another tab says who answered, and an offline card is disabled until it is back', async () => {
+  const { session, host, page, button } = await setUp();
+  const other = (await host.open()).page;
+  session.call('run_command', { command: 'touch a' });
+  await other.locator('[data-cs-approval]').waitFor();
+  await button('Deny').click();
+  await other.getByText(/^Denied by \S/).waitFor();
+
+  session.call('run_command', { command: 'touch b' });
+  await page.getByText('Run touch b').waitFor();
+  expect(await page.getByText('Denied by').count()).toBe(0);
+  await page.context().setOffline(true);
+  await page.getByText('You are offline').waitFor();
+  expect(await page.locator('[data-cs-choice]:enabled').count()).toBe(0);
+  await page.context().setOffline(false);
+  await button('Deny').click();
+  await expect.poll(() => session.pending()).toEqual([]);
+});
