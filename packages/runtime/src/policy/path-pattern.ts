@@ -20,7 +20,9 @@ export function withSlashes(path: string): string {
 
 /** A pattern that matches this path alone. */
 export function escapePath(path: string): string {
-  return withSlashes(path).replace(/[\\*?[\]{}]|^[!~]/g, '\\$&');
+  return withSlashes(path)
+    .replace(/[\\*?[\]{}]|^[!~]/g, '\\$&')
+    .replace(/\s$/, '[$&]');
 }
 
 /** Throws an error that says what is wrong with a bad pattern. */
@@ -61,6 +63,8 @@ export function globExpression(glob: string): RegExp {
   if (glob === '**') return /^/;
   const plain = glob.replace(/\\.|[()|+"{}]/gs, (text) => (text.length === 1 ? `\\${text}` : text));
   return picomatch.makeRe(plain, {
+    // Without this, a bad pattern becomes one that never matches.
+    debug: true,
     dot: true,
     nonegate: true,
     noextglob: true,

@@ -31,14 +31,21 @@ const executed = `
 const anyOf = (names: readonly string[]): string =>
   `(?:${names.map((name) => name.replaceAll('.', '\\.').replaceAll('*', '[^/]*')).join('|')})`;
 
-const secret = new RegExp(`(?:^|/)(?:${anyOf(secretFiles)}$|${anyOf(secretFolders)}(?:/|$))`, 'i');
-const shared = new RegExp(`(?:^|/)${anyOf(sharedFiles)}$`, 'i');
-const runsCode = new RegExp(`(?:^|/)${anyOf(executed)}(?:/|$)`, 'i');
+const named = (names: readonly string[]): RegExp => new RegExp(`^${anyOf(names)}$`, 'i');
+
+const secretName = named(secretFiles.filter((name) => !name.includes('/')));
+const sharedName = named(sharedFiles);
+const secretPlace = new RegExp(
+  `/(?:${anyOf(secretFiles.filter((name) => name.includes('/')))}$|${anyOf(secretFolders)}(?:/|$))`,
+  'i',
+);
+const runsCode = new RegExp(`/${anyOf(executed)}(?:/|$)`, 'i');
 
 /** Whether a path, absolute or from the workspace root, names a secret. */
 export function isSecret(path: string): boolean {
   const slashed = withSlashes(path);
-  return secret.test(slashed) && !shared.test(slashed);
+  const name = slashed.slice(slashed.lastIndexOf('/') + 1);
+  return (secretName.test(name) || secretPlace.test(`/${slashed}`)) && !sharedName.test(name);
 }
 
 /** Why reading or writing a file is protected, if it is. Folders above the workspace do not count. */
@@ -48,6 +55,6 @@ export function protectionOf(
 ): 'secret' | 'runsCode' | undefined {
   const shown = withSlashes(displayPath(workspace, realPath));
   if (isSecret(shown)) return 'secret';
-  if (kind === 'write' && runsCode.test(shown)) return 'runsCode';
+  if (kind === 'write' && runsCode.test(`/${shown}`)) return 'runsCode';
   return path === realPath ? undefined : protectionOf({ kind, path, realPath: path }, workspace);
 }

@@ -115,6 +115,11 @@ function fileRule(group: RuleGroup, match: Match): void {
 function conflictIn(rule: Rule): string | undefined {
   const keys = subjectKeys.filter((key) => rule[key] !== undefined);
   if (keys.length > 1) return `${keys.join(' and ')} cannot stand in one rule. Write a rule for each`;
+  // Such a rule looks right and never matches.
+  const unseen = Object.entries(rule).find(
+    ([key, text]) => typeof text === 'string' && (key === 'command' ? /[^\S \t\n]/ : /^\s|\s$/).test(text),
+  );
+  if (unseen) return `${unseen[0]}: it holds white space that cannot be seen. Remove it`;
   if (rule.access && !rule.path) return 'access: it needs a path beside it';
   if (rule.definition && !rule.tool) return 'definition: it needs a tool beside it';
   if (keys.length === 0 && !rule.tool) return `it needs one of tool, ${subjectKeys.join(', ')}`;

@@ -29,6 +29,8 @@ export const supplied = (text: string): Argument => ({ text, known: false, start
 // While braces expand, a quoted character travels as `\0code;`, and an unknown piece as one of these marks.
 const quotedUnknown = '\0q;';
 const unquotedUnknown = '\0u;';
+/** Brace expansion drops an empty word, unless it was quoted. */
+const emptyQuotes = '\0e;';
 const shield = (text: string): string =>
   text.replace(/[\\{},*?[\]~$!^\0]/g, (special) =>
     special === '\0' ? quotedUnknown : `\0${special.charCodeAt(0)};`,
@@ -48,10 +50,10 @@ function encode(part: WordPart, quoted: boolean): string {
       return quoted ? shield(part.value) : encodeUnquoted(part.text);
     case 'SingleQuoted':
     case 'AnsiCQuoted':
-      return shield(part.value);
+      return shield(part.value) || emptyQuotes;
     case 'DoubleQuoted':
     case 'LocaleString':
-      return part.parts.map((inner) => encode(inner, true)).join('');
+      return part.parts.map((inner) => encode(inner, true)).join('') || emptyQuotes;
     case 'Glob':
       return part.kind === 'bracket'
         ? `[${part.parts.map((inner) => encode(inner, false)).join('')}]`
@@ -73,10 +75,12 @@ function encode(part: WordPart, quoted: boolean): string {
 }
 
 function decode(encoded: string, source: string): Argument {
-  const expanded = encoded.replace(
-    /^([a-z_]\w*=)?~([^/]*)/i,
-    (_, name = '', user: string) => name + (user === '' ? shield(homedir()) : quotedUnknown),
-  );
+  const expanded = encoded
+    .replaceAll(emptyQuotes, '')
+    .replace(
+      /^([a-z_]\w*=)?~([^/]*)/i,
+      (_, name = '', user: string) => name + (user === '' ? shield(homedir()) : quotedUnknown),
+    );
   const isGlob = /[*?]/.test(expanded) || expanded.includes(']', expanded.indexOf('[') + 1 || Infinity);
   const unknownAt = expanded.search(/\0[qu];/);
   if (unknownAt === -1)

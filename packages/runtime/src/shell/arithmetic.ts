@@ -3,7 +3,7 @@ import type { Step } from './step.ts';
 import { isScriptVariable, nameOf } from './variables.ts';
 
 const alwaysNumbers = /^(S?RANDOM|SECONDS|EPOCHSECONDS|LINENO|PPID|E?UID)$/;
-const setByBash = /^_$/;
+const setByBash = /^(_|REPLY|OPTARG|MAPFILE)$/;
 
 /**
  * Bash evaluates a variable in arithmetic as an expression, and a subscript in it, as in `a[$(...)]`, runs
@@ -15,7 +15,7 @@ export class Arithmetic {
   readonly #uses: { name: string; step(): Step }[] = [];
 
   noteAssignment(assignment: Argument): void {
-    const isNumber = /^\w+\+?=(-?\d+|\$\(\([^()]*\)\))$/.test(assignment.text);
+    const isNumber = (assignment.known ? /^\w+=-?\d+$/ : /^\w+\+?=\$\(\([^()]*\)\)$/).test(assignment.text);
     (isNumber ? this.#numbers : this.#texts).add(nameOf(assignment));
   }
 

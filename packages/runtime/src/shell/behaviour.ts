@@ -24,6 +24,10 @@ export interface FileUse {
   copyOf?: Argument;
   /** It is no operand, so a rule on the command does not cover writing it. */
   redirected?: boolean;
+  /** It counts only where the program reads no pipe, or only outside a repository. */
+  unless?: 'piped' | 'in-repository';
+  /** The path starts at the root of the repository. */
+  fromRoot?: boolean;
 }
 
 /** What a program does with its arguments. */
@@ -58,10 +62,20 @@ export interface Behaviour {
 /** `args` are those after the program's name. */
 export type Program = (args: readonly Argument[], name: string) => Behaviour;
 
+/** A longer sed or awk script is not read. */
+export const maxScriptLength = 5000;
+
 export const listOf = (text: string): string[] => text.trim().split(/\s+/);
 
 export const uses = (files: readonly Argument[], access: FileUse['access'], descent?: Descent): FileUse[] =>
   files.map((file) => ({ file, access, descent }));
+
+/** A glob tells which files there are, even to a program that only prints their names. */
+export const globbed = (args: readonly Argument[]): FileUse[] =>
+  uses(
+    args.filter(({ foundIn }) => foundIn !== undefined),
+    'read',
+  );
 
 /** Gives each of several names, separated by spaces, the same entry. */
 export function byName<Entry>(table: Record<string, Entry>): Map<string, Entry> {

@@ -1,11 +1,13 @@
-import { basename, isAbsolute, normalize } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
+import { machineFolders } from '../workspace/generated-folders.ts';
 import type { Location } from '../workspace/location.ts';
 import type { FileUse } from './behaviour.ts';
 import { descend } from './descend.ts';
 import { expandGlob, kindOf, locateFrom } from './file-system.ts';
 import type { FileEffect, Folders, Step, Surroundings } from './step.ts';
 
-const noFile = /^\/dev\/(null|zero|u?random|std(in|out|err)|fd\/(1|2|63))$/;
+const noInput = /^\/dev\/(null|zero|u?random|stdin|fd\/63)$/;
+const noOutput = /^\/dev\/(null|stdout|stderr|fd\/(1|2|63))$/;
 const root: Location = { path: '/', realPath: '/' };
 const maxReached = 200;
 
@@ -30,6 +32,8 @@ async function addReached(
   const named = [copiedTo ?? folder];
   // Below a denied folder there is nothing more to learn.
   if (standsOut(effectOf(use, copiedTo ?? folder, true), named)) return;
+  // What is in installed packages is nobody's own, so removing them is not held up by it.
+  if (use.access === 'write' && !copiedTo && machineFolders.has(basename(folder.realPath))) return;
   let isTooMuch = false;
   const isComplete = await descend(folder, from, {
     descent: use.descent,
@@ -90,7 +94,7 @@ export async function addFileUse(
   surroundings: Surroundings,
 ): Promise<void> {
   const { file, access } = use;
-  if (file.known && (file.text === '' || noFile.test(normalize(file.text)))) return;
+  if (file.known && (file.text === '' || (access === 'write' ? noOutput : noInput).test(file.text))) return;
   if (file.text === '-' && access !== 'write' && !use.redirected) return;
   const starts = isAbsolute(file.text) ? [folders?.[0] ?? root] : folders;
   if (!file.known || !starts) return step.doubt(access === 'mention' ? undefined : 'file');

@@ -3,7 +3,6 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { globExpression } from '../policy/path-pattern.ts';
 import { type Location, realPathOf } from '../workspace/location.ts';
 import { type Argument, literal, supplied } from './argument.ts';
 
@@ -26,13 +25,20 @@ export class Budget {
 
 const maxMatches = 10_000;
 const maxPathLength = 4096;
+/** These lead to one place for this process, and to another for the command. */
+const ofOwnProcess = /^\/(proc\/(thread-)?self|dev\/fd)(\/|$)/;
 
 /** Where the kernel takes a path: `..` after a symlink leaves the link's target. Undefined if it leads nowhere. */
 export function locateFrom(folder: Location, written: string): Location | undefined {
   if (written.length > maxPathLength || written.split('/', 257).length > 256) return undefined;
   try {
     const steps = written.split(/(?<=^|\/)(?=\.\.(?:\/|$))/);
-    const realPath = steps.reduce((from, step) => realPathOf(resolve(from, step)), folder.realPath);
+    let { realPath } = folder;
+    for (const step of steps) {
+      const next = resolve(realPath, step);
+      if (ofOwnProcess.test(next)) return undefined;
+      realPath = realPathOf(next);
+    }
     return { path: resolve(folder.path, written), realPath };
   } catch {
     return undefined;
@@ -57,11 +63,12 @@ export function canEnter(path: string): boolean {
   }
 }
 
-/** Whether git would take its configuration from plain files, which anyone who may edit the project can write. */
-export function isInBareRepository(folder: string): boolean {
-  if (existsSync(join(folder, '.git')) || dirname(folder) === folder) return false;
-  const isBare = ['objects', 'commondir'].some((name) => existsSync(join(folder, name)));
-  return (isBare && existsSync(join(folder, 'HEAD'))) || isInBareRepository(dirname(folder));
+/** The repository that git finds from a folder. A bare one is plain files, which whoever edits the project can write. */
+export function repositoryOf(folder: string): { root: string; bare: boolean } | undefined {
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  if (has('HEAD') && (has('objects') || has('commondir'))) return { root: folder, bare: true };
+  if (has('.git')) return { root: folder, bare: false };
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }
 
 /** What cannot be listed here cannot be listed by the command either. */
@@ -69,12 +76,22 @@ export function entriesOf(folder: string): Promise<Dirent[]> {
   return readdir(folder, { withFileTypes: true }).catch(() => []);
 }
 
-/** The expression of a glob on one name. Undefined where matching could take long. */
+/** The expression of a glob on one name. Undefined where matching could take long, or shells disagree on it. */
 export function nameExpression(glob: string): RegExp | undefined {
-  const plain = glob.replace(/(\\.)|\*+/gs, (_, escaped?: string) => escaped ?? '*');
-  return plain === '' || plain.length > 200 || plain.split('*').length > 4
-    ? undefined
-    : globExpression(plain);
+  if (glob === '' || glob.length > 200) return undefined;
+  const pieces = glob.match(/\\.|\*+|\[[!^]?[\w.-]+\]|\[.*\]|./gs) ?? [];
+  if (pieces.filter((piece) => piece.startsWith('*')).length > 3) return undefined;
+  const sources = pieces.map((piece) => {
+    if (piece.startsWith('*')) return '.*';
+    if (piece === '?') return '.';
+    if (/^\[[!^]?[\w.-]+\]$/.test(piece)) return piece.replace('[!', '[^');
+    return /^\[./s.test(piece) ? undefined : RegExp.escape(unescaped(piece));
+  });
+  try {
+    return sources.includes(undefined) ? undefined : new RegExp(`^${sources.join('')}$`, 'su');
+  } catch {
+    return undefined;
+  }
 }
 
 const unescaped = (segment: string): string => segment.replace(/\\(.)/gs, '$1');

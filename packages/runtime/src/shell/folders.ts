@@ -44,10 +44,16 @@ export function entering(folders: Folders, target: Argument, logical: boolean): 
   );
 }
 
-/** Where `cd`, `pushd` or `popd` leads. */
-export function changingFolder(name: string, args: readonly Argument[], folders: Folders): Folders {
+/** Where `cd`, `pushd` or `popd` leads. Going back leads to one of the folders that the script has `left`. */
+export function changingFolder(
+  name: string,
+  args: readonly Argument[],
+  folders: Folders,
+  left: readonly Folders[],
+): Folders {
   const operands = args.filter(({ text }) => !/^(-[LPe]+|--)$/.test(text));
-  const [target = name === 'cd' ? literal(homedir()) : undefined] = operands;
-  if (name === 'popd' || !target || operands.length > 1 || /^[-+]/.test(target.text)) return undefined;
+  const [target = literal(name === 'cd' ? homedir() : '-')] = operands;
+  if (target.text === '-') return left.length > 0 ? union(folders, ...left) : undefined;
+  if (name === 'popd' || operands.length > 1 || /^[-+]/.test(target.text)) return undefined;
   return entering(folders, target, !args.some(({ text }) => /^-\w*P/.test(text)));
 }

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import type { EffectOf } from '@countersign/protocol';
+import { isInside } from '../workspace/paths.ts';
 import { type Argument, literal, supplied, wordsOf } from './argument.ts';
 import type { Behaviour } from './behaviour.ts';
 import { addFileUse } from './file-effects.ts';
-import { canEnter, expandGlob, isInBareRepository } from './file-system.ts';
+import { canEnter, expandGlob, repositoryOf } from './file-system.ts';
 import { changingFolder, entering, type Flow, staying } from './folders.ts';
 import { behaviourOf } from './programs/index.ts';
 import type { Folders, Step, Surroundings } from './step.ts';
@@ -16,6 +17,8 @@ export interface Invocation {
   surroundings: Surroundings;
   /** What it gets on standard input: a here-document's text, or something that is not known. */
   input?: Argument;
+  /** The folders that the script has changed away from so far. */
+  left: Folders[];
   /** Something that ran earlier may have changed the files. */
   afterChange: boolean;
   walkScript(script: string, folders: Folders): Promise<Flow>;
@@ -74,12 +77,16 @@ async function follow(
     await addFileUse(step, { file, access: 'read' }, folders, surroundings);
     folders = entering(folders, file, false);
   }
-  for (const use of behaviour.files ?? []) await addFileUse(step, use, folders, surroundings);
-  if (
-    behaviour.usesRepository &&
-    (!folders || folders.some(({ realPath }) => isInBareRepository(realPath)))
-  ) {
-    behaviour.readOnly = false;
+  const repositories = behaviour.usesRepository ? folders?.map(({ realPath }) => repositoryOf(realPath)) : [];
+  if (!repositories || repositories.some((found) => found?.bare)) behaviour.readOnly = false;
+  const roots = folders?.map((folder, at) => {
+    const root = repositories?.[at]?.root;
+    return root === undefined ? folder : { path: root, realPath: root };
+  });
+  for (const use of behaviour.files ?? []) {
+    if (use.unless === 'piped' && call.input?.text === '|' && !call.input.known) continue;
+    if (use.unless === 'in-repository' && repositories?.every(Boolean)) continue;
+    await addFileUse(step, use, use.fromRoot ? roots : folders, surroundings);
   }
   for (const assignment of behaviour.assigns ?? []) {
     call.noteAssignment(assignment);
@@ -102,17 +109,19 @@ async function follow(
   return started;
 }
 
-async function changeFolder(
-  name: string,
+function changeFolder(
+  command: readonly Argument[],
   args: Argument[],
   folders: Folders,
   call: Invocation,
-): Promise<Flow> {
-  const ok = changingFolder(name, args, folders);
-  if (!ok && name !== 'popd' && args[0]?.text !== '-') call.step.doubt('file');
+): Invoked {
+  const ok = changingFolder(command[0]?.text ?? '', args, folders, call.left);
+  call.left.push(folders);
+  if (!ok) call.step.doubt('file');
   for (const location of ok ?? []) call.step.add({ kind: 'read', ...location, folder: true });
   const isSure = !call.afterChange && ok?.every(({ realPath }) => canEnter(realPath));
-  return { ok, failed: isSure ? [] : folders };
+  const inert = ok?.every(({ realPath }) => isInside(call.surroundings.workspace, realPath));
+  return { bare: command, readOnly: true, inert, does: 'cd', flow: { ok, failed: isSure ? [] : folders } };
 }
 
 async function invokeProgram(
@@ -142,10 +151,7 @@ async function invokeProgram(
     spell(call, [literal(spelling), ...written]);
     if (written.some(({ glob }) => glob !== undefined)) spell(call, [literal(spelling), ...args]);
   }
-  if (/^(cd|pushd|popd)$/.test(program.text)) {
-    const flow = await changeFolder(name, args, folders, call);
-    return { bare: command, readOnly: true, inert: true, does: 'cd', flow };
-  }
+  if (/^(cd|pushd|popd)$/.test(program.text)) return changeFolder(command, args, folders, call);
   if (!isOnPath)
     await addFileUse(call.step, { file: program, access: 'mention' }, folders, call.surroundings);
 
@@ -159,7 +165,9 @@ async function invokeProgram(
     const own = 1 + args.length - inner.length;
     const isPlain = command.slice(0, own).every(({ glob }) => glob === undefined);
     const lead = inner.length - started.bare.length;
-    if (wraps === 'harmless' && isGenuine && isPlain && !started.inert) {
+    // Only the shell takes `NAME=value` for a variable. A wrapper would run a program of that name.
+    const isAsWritten = isGenuine && isPlain && !inner.slice(0, 1).some(isAssignment);
+    if (wraps === 'harmless' && isAsWritten && !started.inert) {
       return { ...started, bare: command.slice(own + lead), flow };
     }
     const stem = started.stem === undefined || !isPlain ? undefined : own + lead + started.stem;

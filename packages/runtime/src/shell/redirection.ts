@@ -26,3 +26,14 @@ export function inputOf(redirection: Redirection): Argument | undefined {
   const text = redirection.operator === '<<-' ? body.text.replace(/^\t+/gm, '') : body.text;
   return literal(delimiter?.quoted ? text : text.replace(/\\([$`\\])|\\\n/g, '$1'));
 }
+
+/** `/dev/stdout` counts as no file, so it must not be made to stand for one that is only open for reading, or the reverse. */
+export function turnsStreamRound(redirection: Redirection): boolean {
+  if (redirection.type !== 'Redirect') return false;
+  const { operator, descriptor, target } = redirection;
+  const isInput = operator.startsWith('<');
+  const stream = descriptor?.type === 'FileDescriptor' ? descriptor.value : isInput ? 0 : 1;
+  if (operator.endsWith('&') && /^\d+-?$/.test(target?.value ?? ''))
+    return stream === 0 || !/^[12]$/.test(target?.value ?? '');
+  return stream === 63 || (isInput ? stream === 1 || stream === 2 : stream === 0);
+}

@@ -6,15 +6,15 @@ import {
   parse,
   type Redirection,
   type SyntaxNode,
-  type Word,
 } from 'unbash';
 import { type Argument, argumentsOf, literal, supplied, wholeValueOf, wordsOf } from './argument.ts';
 import { Arithmetic } from './arithmetic.ts';
 import { addFileUse } from './file-effects.ts';
 import { either, type Flow, staying, union } from './folders.ts';
+import { hiddenCodeIn } from './hidden-code.ts';
 import { invoke } from './invoke.ts';
 import { fileTest } from './programs/builtins.ts';
-import { filesOf, inputOf } from './redirection.ts';
+import { filesOf, inputOf, turnsStreamRound } from './redirection.ts';
 import { type Folders, Step, type Surroundings } from './step.ts';
 import { isScriptVariable } from './variables.ts';
 
@@ -54,6 +54,7 @@ export class Walk {
   readonly steps = new Map<SyntaxNode, Step>();
   readonly arithmetic = new Arithmetic();
   readonly #surroundings: Surroundings;
+  readonly #left: Folders[] = [];
   #afterChange = false;
   #arguments = 0;
   #changesOfFolder = 0;
@@ -100,6 +101,7 @@ export class Walk {
   async #node(node: SyntaxNode, folders: Folders, outer: Place): Promise<Flow> {
     if (outer.depth > maxDepth || !(await this.#surroundings.budget.spend(3))) throw new TooComplex();
     const place = { ...outer, depth: outer.depth + 1 };
+    const step = (): Step => place.step ?? this.#stepOf(node, place);
     switch (node.type) {
       case 'Script':
         return this.#script(node, folders, {
@@ -109,7 +111,7 @@ export class Walk {
         });
       case 'Statement':
         return node.background
-          ? this.#apart([node.command], folders, place)
+          ? this.#apart([node.command], folders, { ...place, input: place.input && supplied('<') })
           : this.#node(node.command, folders, place);
       case 'Command':
         return this.#command(node, folders, place);
@@ -152,12 +154,20 @@ export class Walk {
         await this.#sequence(node.wordlist ?? [], folders, place);
         const values = node.wordlist?.flatMap(argumentsOf) ?? [supplied('$@')];
         const isCount = values.every(({ text }) => /^(\d+|\$\(seq[ \d]+\))$/.test(text));
-        this.#assign(node.name.value, isCount, node.name, place);
+        const head = (): Step =>
+          this.#stepOf(node, {
+            ...place,
+            source: place.source.slice(0, (node.wordlist?.at(-1) ?? node.name).end),
+          });
+        this.#assign(node.name.value, isCount, head);
+        for (const file of values.filter(({ glob }) => glob !== undefined)) {
+          await addFileUse(head(), { file, access: 'read' }, folders, this.#surroundings);
+        }
         return this.#loop([node.body], folders, place);
       }
       case 'ArithmeticFor':
         for (const expression of [node.initialize, node.test, node.update]) {
-          if (expression) await this.#evaluate(expression, folders, place);
+          await this.#evaluate(expression, folders, place);
         }
         return this.#loop([node.body], folders, place);
       case 'While':
@@ -170,25 +180,24 @@ export class Walk {
         return staying(folders);
       case 'ArithmeticCommand':
       case 'ArithmeticExpansion':
-        if (node.expression) await this.#evaluate(node.expression, folders, place);
+        await this.#evaluate(node.expression, folders, place);
         return staying(folders);
       case 'TestCommand': {
-        const step = this.#stepOf(node, place);
-        step.does ??= 'test';
-        step.run ??= { kind: 'run', argv: ['[['], readOnly: true, stem: 1 };
-        return this.#node(node.expression, folders, { ...place, step });
+        const test = this.#stepOf(node, place);
+        test.does ??= 'test';
+        test.run ??= { kind: 'run', argv: ['[['], readOnly: true, stem: 1 };
+        return this.#node(node.expression, folders, { ...place, step: test });
       }
       case 'CommandExpansion':
       case 'ArithmeticCommandExpansion':
       case 'ProcessSubstitution': {
         const input = node.text.startsWith('>') ? supplied('|') : place.input;
         // `${ command; }` runs in this very shell, in the middle of a word.
-        if (!node.script || node.text.startsWith('${'))
-          (place.step ?? this.#stepOf(node, place)).doubt('program');
+        if (!node.script || node.text.startsWith('${')) step().doubt('program');
         return this.#apart(node.script ? [node.script] : [], folders, { ...place, input });
       }
       default: {
-        await this.#inspect(node, folders, place);
+        await this.#inspect(node, folders, step);
         // Of the branches of an `if` or a `case`, any may have run.
         let reached = folders;
         for (const child of childrenOf(node)) {
@@ -205,55 +214,42 @@ export class Walk {
     return this.#sequence(script.commands, folders, place);
   }
 
-  #assign(name: string, isNumber: boolean, node: SyntaxNode, place: Place): void {
+  #assign(name: string, isNumber: boolean, step: () => Step): void {
     this.arithmetic.noteAssignment(literal(`${name}=${isNumber ? 0 : ''}`));
-    if (!isScriptVariable(name)) (place.step ?? this.#stepOf(node, place)).doubt('program');
+    if (!isScriptVariable(name)) step().doubt('program');
   }
 
-  #noteExpression(node: SyntaxNode, place: Place): void {
-    const text = place.source.slice(node.pos, node.end);
-    this.arithmetic.noteExpression(text, () => place.step ?? this.#stepOf(node, place));
-  }
-
-  async #evaluate(expression: SyntaxNode, folders: Folders, place: Place): Promise<void> {
-    this.#noteExpression(expression, place);
+  async #evaluate(expression: SyntaxNode | undefined, folders: Folders, place: Place): Promise<void> {
+    if (!expression) return;
+    const text = place.source.slice(expression.pos, expression.end);
+    this.arithmetic.noteExpression(text, () => place.step ?? this.#stepOf(expression, place));
     await this.#node(expression, folders, place);
   }
 
-  /** The places inside words and tests where Bash evaluates a value, sets a variable or looks at a file. */
-  async #inspect(node: SyntaxNode, folders: Folders, place: Place): Promise<void> {
-    const step = (): Step => place.step ?? this.#stepOf(node, place);
-    const evaluated: (Word | undefined)[] = [];
-    if (node.type === 'Slice') evaluated.push(node.offset, node.length);
-    if (node.type === 'TestBinary' && /^-(eq|ne|[lg][te])$/.test(node.operator))
-      evaluated.push(node.left, node.right);
-    if (node.type === 'Assignment') evaluated.push(node.index);
-    if (node.type === 'ArrayValue' && node.elements.some(({ text }) => text.startsWith('[')))
-      step().doubt('program');
-    if (node.type === 'FileDescriptorVariable') this.#assign(node.name, true, node, place);
-    if (node.type === 'Unknown' || (node.type === 'Transform' && node.operand.value === 'P'))
-      step().doubt('program');
-    if (node.type === 'ParameterExpansion') {
-      if (node.prefix === '!') step().doubt('program');
-      if (!/^[@*]$/.test(node.index?.text ?? '')) evaluated.push(node.index);
-      if (node.operation?.operator.endsWith('=')) this.#assign(node.parameter, false, node, place);
-    }
-    if (node.type === 'TestUnary') {
-      if (node.operator === '-v' && !/^\w+$/.test(node.operand.text)) step().doubt('program');
-      const use = { file: wholeValueOf(node.operand), access: 'read' } as const;
-      if (fileTest.test(node.operator)) await addFileUse(step(), use, folders, this.#surroundings);
-    }
-    for (const word of evaluated)
+  async #inspect(node: SyntaxNode, folders: Folders, step: () => Step): Promise<void> {
+    const { unknown, evaluates = [], sets } = hiddenCodeIn(node);
+    if (unknown) step().doubt('program');
+    if (sets) this.#assign(sets, false, step);
+    for (const word of evaluates)
       if (word) this.arithmetic.noteExpression(word.text.replace(/^"(.*)"$/, '$1'), step);
+    if (node.type === 'TestUnary' && fileTest.test(node.operator)) {
+      await addFileUse(
+        step(),
+        { file: wholeValueOf(node.operand), access: 'read' },
+        folders,
+        this.#surroundings,
+      );
+    }
   }
 
   async #redirect(redirection: Redirection, folders: Folders, place: Place): Promise<void> {
     await this.#node(redirection, folders, place);
+    const step = (): Step => place.step ?? this.#stepOf(redirection, place);
+    if (turnsStreamRound(redirection)) step().doubt('file');
     for (const use of filesOf(redirection)) {
-      const step = place.step ?? this.#stepOf(redirection, place);
       // Bash opens a connection for these, to an address that no rule on paths speaks of.
-      if (/^\/dev\/(tcp|udp)\//.test(use.file.start)) step.doubt('program');
-      await addFileUse(step, use, folders, this.#surroundings);
+      if (/^\/dev\/(tcp|udp)\//.test(use.file.start)) step().doubt('program');
+      await addFileUse(step(), use, folders, this.#surroundings);
     }
   }
 
@@ -285,6 +281,7 @@ export class Walk {
       run,
       input,
       surroundings: this.#surroundings,
+      left: this.#left,
       afterChange: this.#afterChange || node.redirects.length > 0,
       walkScript: (script, from) =>
         this.script(script, from, { depth: place.depth + 10, owner: step, input: input && supplied('<') }),
@@ -295,10 +292,8 @@ export class Walk {
     if (place.owner) return invoked.flow;
 
     // The code in a here-document is as much a part of an exact command as the code after `-c`.
-    const fed =
-      input && invoked.stem === undefined && !invoked.readOnly && inputs.length > 0 && input.text !== '<'
-        ? [literal('<<'), input]
-        : [];
+    const isFed = input && node.redirects.some(({ type }) => type !== 'Redirect');
+    const fed = isFed && invoked.stem === undefined && !invoked.readOnly ? [literal('<<'), input] : [];
     const forms = invoked.bare.length === command.length ? [command] : [command, invoked.bare];
     step.does = invoked.does;
     Object.assign(run, {

@@ -1,4 +1,4 @@
-import { type Program, uses } from '../behaviour.ts';
+import { maxScriptLength, type Program, uses } from '../behaviour.ts';
 import { flagReader, usingFiles } from '../flags.ts';
 
 const readAwk = flagReader('-Fv= -f< --field-separator= --assign= --file< --posix --help --version', {
@@ -9,10 +9,12 @@ const token = /"(?:\\.|[^"\\\n])*"|#[^\n]*|[\w.]+|\|\||\+\+|--|\\\n|[^ \t\r]/sy;
 const expression = /(?:\\.|[^/\\\n])*\//y;
 /** Words that reach past the input and the output, or that change which files are the input. */
 const reachesOut = /^(system|getline|ARGV|SYMTAB|\||@)$/;
-const startsExpression = /^([(,{};!~&=?:<>\n]|\|\||print|printf|return|)$/;
+const startsExpression = /^([(,{};!~&=?:<>\n+*%^$[-]|\|\||print|printf|return|)$/;
+const operand = /^(?!(else|do|in|case|length|exit)$)([\w.]+|\])$/;
 
 /** Whether an awk program only reads its input and prints. In doubt, it does not. */
 function onlyPrints(program: string): boolean {
+  if (program.length > maxScriptLength) return false;
   let last = '';
   let printing = false;
   let depth = 0;
@@ -31,11 +33,8 @@ function onlyPrints(program: string): boolean {
         // Implementations differ on whether a slash in brackets ends the expression.
         if (body === '' || /\[[^\]]*$/.test(body.replace(/\\./g, ''))) return false;
         at += body.length;
-      } else if (
-        /["#]/.test(body) &&
-        !/^([\w.]+|\])$/.test(last.replace(/^(else|do|in|case|length|exit)$/, ''))
-      ) {
-        // It may be a division or an expression, and the two readings would disagree about what is quoted.
+      } else if (!operand.test(last) && (last === ')' ? /["#]/ : /["#()[\];}]/).test(body)) {
+        // It may be a division or an expression, and the two readings would disagree about what follows.
         return false;
       }
     } else if (/^\d*printf?$/.test(text)) [printing, depth] = [true, 0];

@@ -1,5 +1,5 @@
 import { type Argument, joined, literal } from '../argument.ts';
-import { type Behaviour, byName, type Program, uses } from '../behaviour.ts';
+import { type Behaviour, byName, globbed, type Program, uses } from '../behaviour.ts';
 import { flagReader } from '../flags.ts';
 import { sourcing } from './wrappers.ts';
 
@@ -39,22 +39,27 @@ const read: Program = (args) => {
   return assigning([...flags.operands, ...flags.values('-a')], { readOnly: flags.allKnown, stem: 1 });
 };
 
-const printf: Program = ([first, second]) => {
-  if (first && !first.known && /^(-|$)/.test(first.start)) return { unknown: 'program' };
-  if (!first?.text.startsWith('-v')) return { readOnly: true, stem: 1 };
+const printf: Program = (args) => {
+  const [first, second] = args[0]?.text === '--' ? args.slice(1) : args;
+  // `%n` sets the variable that an argument names.
+  if (
+    first &&
+    (first.known ? /%[^a-zA-Z%]*[hjlLtz]*n/.test(first.text) : second !== undefined || first.splits)
+  ) {
+    return { unknown: 'program' };
+  }
+  if (!first?.text.startsWith('-v')) return { readOnly: true, stem: 1, files: globbed(args) };
   return assigning([first.text === '-v' && second ? second : literal(first.text.slice(2))], {});
 };
 
 export const fileTest = /^-([bcdefgGhkLNOprsSuwx]|nt|ot|ef)$/;
 
 const test: Program = (args) => {
-  const looksUpName = args.some(
-    (arg, at) =>
-      arg.splits ||
-      ((arg.text === '-v' || (!arg.known && args[at - 1]?.text[0] !== '-')) &&
-        /\[.*[$`]/.test(args[at + 1]?.text ?? '')) ||
-      (arg.text === '-v' && args[at + 1]?.known === false),
-  );
+  const looksUpName = args.some((arg, at) => {
+    const name = args[at + 1];
+    const mayBeLookUp = arg.known ? arg.text === '-v' : !args[at - 1]?.start.startsWith('-');
+    return arg.splits || (mayBeLookUp && name && (!name.known || name.text.includes('[')));
+  });
   const files = args.filter((_, at) => fileTest.test(args[at - 1]?.text ?? ''));
   return looksUpName
     ? { unknown: 'program' }

@@ -33,7 +33,12 @@ export function behaviourOf(name: string, args: readonly Argument[]): Behaviour 
   const [only] = args.length === 1 ? args : [];
   const asksVersion = only?.text === '--version' || (only?.text === '-v' && /^(node|npm)$/.test(name));
   if (asksVersion && printsVersion.test(name)) return { readOnly: true, does: 'version' };
-  const program =
-    programs.get(name) ?? programs.get(name.replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*|\.exe)$/, '')) ?? unlisted;
-  return program(args, name);
+  const program = programs.get(name);
+  if (program) return program(args, name);
+  const family = name.replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*|\.exe)$/, '');
+  const alike = programs.get(family)?.(args, family);
+  // A name that is only like a known one earns its suspicions, and none of its trust.
+  return alike
+    ? { ...alike, readOnly: false, inert: false, wraps: alike.wraps && 'runner' }
+    : unlisted(args, name);
 }

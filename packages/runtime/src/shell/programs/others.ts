@@ -50,8 +50,12 @@ export const others: Map<string, Program> = byName({
     elixir erl tclsh expect osascript pwsh powershell cmd csh tcsh gdb lldb vim vi nvim ex ed emacs`]:
     interpreter,
   [`kill killall pkill reboot shutdown halt poweroff mount umount mkfs fdisk diskutil crontab at launchctl passwd useradd
-    userdel usermod iptables ssh scp sftp rsync nc ncat socat telnet ftp psql mysql sqlite3 duckdb mongosh redis-cli
+    userdel usermod iptables ssh scp sftp rsync nc ncat socat telnet ftp 
     dropdb patch zip unzip rimraf trash printenv openssl gpg security open xdg-open tmux screen`]: exactOnly,
+  'psql mysql sqlite3 duckdb mongosh redis-cli': (args, name) => ({
+    ...exactOnly(args, name),
+    codeFromInput: 'other',
+  }),
   'curl wget': downloader,
 });
 
@@ -79,9 +83,12 @@ export function withoutLeadingFlags(name: Argument[], args: readonly Argument[])
 /** A program that no table knows. A first word that is no flag and no path is taken for its subcommand. */
 export function unlisted(args: readonly Argument[], name: string): Behaviour {
   const verbs = args.slice(0, 1).filter(isVerb);
+  // What follows `--` is often a command that it starts.
+  const separatorAt = args.findIndex(({ text }) => text === '--');
+  const tail = separatorAt !== -1 && isVerb(args[separatorAt + 1]) ? [args.slice(separatorAt + 1)] : [];
   return {
     files: mentions(args.slice(verbs.length)),
-    stem: verbs.some(isDestructive) ? undefined : 1 + verbs.length,
-    spellings: withoutLeadingFlags([literal(name)], args),
+    stem: verbs.some(isDestructive) || tail.length > 0 ? undefined : 1 + verbs.length,
+    spellings: [...withoutLeadingFlags([literal(name)], args), ...tail],
   };
 }

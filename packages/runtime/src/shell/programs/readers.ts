@@ -1,5 +1,5 @@
 import { literal } from '../argument.ts';
-import { byName, type Descent, type Program, uses } from '../behaviour.ts';
+import { byName, type Descent, globbed, type Program, uses } from '../behaviour.ts';
 import { type Flags, flagReader, usingFiles } from '../flags.ts';
 
 const common = '--help --version';
@@ -9,9 +9,9 @@ function reader(notation: string): Program {
   const read = flagReader(`${notation} ${common}`);
   return (args) => {
     const flags = read(args);
-    // On BSD, whatever follows the first operand is a file, even where it looks like the value of a flag.
-    const late = args.slice(flags.operands[0] ? args.indexOf(flags.operands[0]) : args.length);
-    const values = late.filter((arg) => !flags.operands.includes(arg));
+    // Systems differ on which flags take a value, and on BSD whatever follows the first operand is a file.
+    const operands = new Set(flags.operands);
+    const values = args.filter((arg) => !operands.has(arg));
     return usingFiles(flags, [...uses(flags.operands, 'read'), ...uses(values, 'mention')]);
   };
 }
@@ -52,7 +52,16 @@ function printer(notation: string, operand = /^/): Program {
 }
 
 /** Whatever its arguments are, it only prints. */
-const harmless: Program = () => ({ readOnly: true, stem: 1 });
+const harmless: Program = (args) => ({ readOnly: true, stem: 1, files: globbed(args) });
+
+const readXxd = filter('-abCdeEipru -cglos=');
+
+/** It reads only the first letter of a flag, so `-ps` is `-p`. */
+const xxd: Program = (args, name) =>
+  readXxd(
+    args.map((arg) => (arg.known && /^-[abCdeEipru]/.test(arg.text) ? literal(arg.text.slice(0, 2)) : arg)),
+    name,
+  );
 
 const readDiff =
   flagReader(`-abBcdeEiNnpqrstTuwyZ# -CUWIFLxS= -X< --brief --recursive --unified? --context? --color?
@@ -132,7 +141,7 @@ export const readers: Map<string, Program> = byName({
   uniq: filter(
     '-cdDiuz -fsw= --count --repeated --unique --ignore-case --skip-fields= --skip-chars= --check-chars=',
   ),
-  xxd: filter('-abCdeEipru -cglos='),
+  xxd,
   diff,
   jq,
   ls: lister(

@@ -64,8 +64,12 @@ const ripgrep: Program = (args) => {
       ? { ripgrep: choice.flatMap(({ name, value }) => (value ? [name, value.text] : name)) }
       : { followsLinks: true };
   const paths = flags.has('--version -V --help -h --type-list') ? [] : orHere(searched(flags));
-  const behaviour = usingFiles(flags, uses(paths, 'read', descent));
-  return starts.length > 0 ? { ...behaviour, starts, readOnly: false, stem: undefined } : behaviour;
+  const unless = searched(flags).length === 0 && !flags.has('--files -f --file') ? 'piped' : undefined;
+  const behaviour = usingFiles(
+    flags,
+    paths.map((file) => ({ file, access: 'read', descent, unless })),
+  );
+  return starts.length > 0 ? { ...behaviour, starts, unknown: 'program' } : behaviour;
 };
 
 const readFd =

@@ -1,5 +1,5 @@
 import { literal } from '../argument.ts';
-import { type Behaviour, type FileUse, type Program, uses } from '../behaviour.ts';
+import { type Behaviour, type FileUse, maxScriptLength, type Program, uses } from '../behaviour.ts';
 import { flagReader, usingFiles } from '../flags.ts';
 
 const readSed =
@@ -8,6 +8,7 @@ const readSed =
 
 /** The files that a sed script reads and writes. Undefined if it runs commands, or cannot be read. */
 function filesOf(script: string): FileUse[] | undefined {
+  if (script.length > maxScriptLength) return undefined;
   const files: FileUse[] = [];
   let at = 0;
 
@@ -71,6 +72,8 @@ export const sed: Program = (args) => {
   // For GNU that same argument is a file, if the script is given by a flag.
   const suffix = args[suffixAt];
   if (hasScript && suffix?.text) paths.push(suffix);
+  // And the script is then a file, which `-n` would empty.
+  if (suffix && flags.has('-n --quiet --silent')) paths.push(...scripts);
 
   const inPlace = flags.has('-i -I --in-place');
   const own = filesOf(scripts.map(({ text }) => text).join('\n'));

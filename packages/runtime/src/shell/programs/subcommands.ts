@@ -99,7 +99,6 @@ export const subcommands: Map<string, Program> = byName({
     globals: '-C=',
     groups: /^(mod|tool|work)$/,
     interprets: /^run$/,
-    looks: /^version$/,
   }),
   'make gmake just': withSubcommands({
     globals: '-BknsiS# -j -Cf= --silent --keep-going --dry-run --jobs? --directory= --file=',

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Argument, joined, literal, supplied } from '../argument.ts';
 import { type Behaviour, byName, type Program } from '../behaviour.ts';
 import { type Flags, flagReader } from '../flags.ts';
@@ -116,7 +117,7 @@ const shell: Program = (args) => {
 export function sourcing(file: Argument, args: readonly Argument[]): Behaviour {
   if (/^(\/dev\/(stdin|fd\/0)|-)$/.test(file.text)) return { codeFromInput: 'bash' };
   if (!file.known || /^\/(dev|proc)\//.test(file.text)) return { unknown: 'program' };
-  const asProgram = [file.text.replace(/^(?![./])/, './'), file.text.replace(/.*\//s, '')];
+  const asProgram = [file.text.replace(/^(?![./])/, './'), posix.basename(file.text)];
   return {
     files: [{ file, access: 'read' }, ...args.map((arg) => ({ file: arg, access: 'mention' as const }))],
     spellings: asProgram.map((program) => [literal(program), ...args]),

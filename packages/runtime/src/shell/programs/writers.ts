@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { literal } from '../argument.ts';
 import { byName, type FileUse, type Program, uses } from '../behaviour.ts';
 import { flagReader, usingFiles } from '../flags.ts';
@@ -25,7 +26,7 @@ function writer(notation: string, { recursive = '', setting, destructive }: Writ
 }
 
 const readCopy = flagReader(
-  '-tSmog= --target-directory= --suffix= --mode= --recursive --archive --link --symbolic-link',
+  '-tSmog= --target-directory= --suffix= --mode= --recursive --archive --link --symbolic --symbolic-link',
 );
 
 /** Copies, moves or links its sources to its last operand. */
@@ -43,9 +44,15 @@ const copier: Program = (args, name) => {
     name === 'ln' ||
     flags.has('-l -s --link --symbolic-link') ||
     (name === 'install' && flags.has('-d'));
+  // A symlink's text starts from the folder that the link lies in.
+  const linked = (flags.has('-s --symbolic') ? sources : [])
+    .filter(({ text }) => !text.startsWith('/'))
+    .flatMap(({ text }) =>
+      [posix.dirname(target.text), target.text].map((folder) => literal(`${folder}/${text}`)),
+    );
   const files: FileUse[] = [
-    ...uses(sources, 'read', descent),
-    ...uses(changesSources ? sources : [], 'write', descent),
+    ...uses([...sources, ...linked], 'read', descent),
+    ...uses(changesSources ? [...sources, ...linked] : [], 'write', descent),
     ...sources.map((copyOf): FileUse => ({ file: target, access: 'write', copyOf, descent })),
   ];
   const behaviour = { ...usingFiles(flags, files), readOnly: false };
