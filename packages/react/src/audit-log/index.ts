@@ -1,1 +1,3 @@
-export {};
+export { AuditLog, type AuditLogProps } from './audit-log.tsx';
+export { type Audit, type AuditLogFilter, type AuditOptions, type AuditQuery, useAuditLog } from './root.tsx';
+export { auditLogStrings } from './strings.ts';

@@ -1,1 +1,3 @@
-export {};
+export { type PlanOptions, type PlanState, usePlan } from './parts.tsx';
+export { PlanView, type PlanViewProps } from './plan-view.tsx';
+export { planViewStrings } from './strings.ts';

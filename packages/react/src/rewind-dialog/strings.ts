@@ -1,0 +1,53 @@
+import { plural, type Strings } from '../strings/strings.tsx';
+
+export const rewindDialogStrings = {
+  'rewindDialog.title': 'Rewind',
+  'rewindDialog.checkpoint': 'Go back to',
+  'rewindDialog.message': 'Before “{label}”',
+  'rewindDialog.manual': '{label}',
+  'rewindDialog.rewind': 'Before a rewind',
+  'rewindDialog.option': '{name} · {time}',
+  'rewindDialog.noCheckpoints': 'There is no checkpoint yet. One is taken before each message that you send.',
+  'rewindDialog.loading': 'Comparing with the checkpoint…',
+  'rewindDialog.scope': 'What to rewind',
+  'rewindDialog.both': 'Both',
+  'rewindDialog.files': 'Files',
+  'rewindDialog.conversation': 'Conversation',
+
+  'rewindDialog.fileCount': /* @__PURE__ */ plural('{count} file will change', '{count} files will change'),
+  'rewindDialog.noFiles': 'No file will change',
+  'rewindDialog.added': 'Brought back',
+  'rewindDialog.modified': 'Restored',
+  'rewindDialog.deleted': 'Removed',
+  'rewindDialog.renamed': 'Moved back',
+  'rewindDialog.showChanges': 'Changes to {path}',
+  'rewindDialog.messageCount': /* @__PURE__ */ plural('{count} message', '{count} messages'),
+  'rewindDialog.callCount': /* @__PURE__ */ plural('{count} call', '{count} calls'),
+  'rewindDialog.hides': '{messages} and {calls} will leave the conversation.',
+  'rewindDialog.hidesNothing': 'No message or call will leave the conversation.',
+
+  'rewindDialog.kept': 'Left as it is',
+  'rewindDialog.kept.changed': 'Someone else has changed it since',
+  'rewindDialog.kept.chosen': 'You chose to keep it',
+  'rewindDialog.kept.repository': 'It is part of a Git repository’s own data',
+  'rewindDialog.kept.too-large': 'It was too large to keep a copy',
+  'rewindDialog.kept.moved-in': 'A command moved it in from a place that is not covered',
+  'rewindDialog.kept.concurrent': 'Another session’s command may have changed it',
+  'rewindDialog.notCovered': 'Not covered',
+  'rewindDialog.notCoveredFolders': 'What commands changed in ignored folders: {folders}',
+  'rewindDialog.notCoveredCall': 'What this may have changed: {summary}',
+  'rewindDialog.notCoveredElse': 'Anything outside the workspace, such as a push, a request or a database.',
+
+  'rewindDialog.stale':
+    'Files changed after the preview, so nothing was rewound. This is what would happen now.',
+  'rewindDialog.confirm': 'Rewind',
+  'rewindDialog.cancel': 'Cancel',
+  'rewindDialog.close': 'Done',
+  'rewindDialog.undo': 'Undo rewind',
+  'rewindDialog.restored': /* @__PURE__ */ plural(
+    '{count} file was put back.',
+    '{count} files were put back.',
+  ),
+  'rewindDialog.rewound': 'The conversation was rewound.',
+  'rewindDialog.undone': 'The rewind was undone.',
+} satisfies Strings;
