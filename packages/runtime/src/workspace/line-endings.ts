@@ -1,17 +1,8 @@
+import { splitLines } from '@countersign/diff';
+
 /** Whether lines end in a lone CR, as classic Mac OS saved them. */
 export function endsLinesInCr(text: string): boolean {
   return !text.includes('\n') && text.includes('\r');
-}
-
-/** The lines of a text, each with its ending. */
-export function splitLines(text: string): string[] {
-  const lines: string[] = [];
-  for (let start = 0; start < text.length; ) {
-    const end = text.indexOf('\n', start) + 1 || text.length;
-    lines.push(text.slice(start, end));
-    start = end;
-  }
-  return lines;
 }
 
 export function endingOf(line: string): string {

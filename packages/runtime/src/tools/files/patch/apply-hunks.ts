@@ -1,5 +1,6 @@
+import { splitLines } from '@countersign/diff';
 import { CountersignError } from '../../../countersign-error.ts';
-import { endingOf, splitLines, withoutEnding } from '../../../workspace/line-endings.ts';
+import { endingOf, withoutEnding } from '../../../workspace/line-endings.ts';
 import { describeNearMatch } from '../near-match.ts';
 import { type PatchHunk, quote } from './file-patch.ts';
 
