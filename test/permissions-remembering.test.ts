@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { type Answer, defineTool, type Rule } from '@countersign/runtime';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { allow, ask, deny, edits, project, readOnly } from './permissions-fixture.ts';
+import { needsConfirmation } from '../packages/runtime/src/policy/choices.ts';
+import { allow, anyCommand, ask, deny, edits, project, readOnly } from './permissions-fixture.ts';
 
 const commands = (...patterns: (string | string[])[]): Rule[] =>
   patterns.map((command) => allow({ command }));
@@ -30,6 +31,7 @@ test('what is similar to a command', async () => {
     'mkdir -p lib && cp src/a.ts lib': commands('mkdir *', 'cp *'),
     "sed -i '' s/a/b/ src/a.ts": commands('sed -i *'),
     'npm test > log': [...commands('npm test *'), edits],
+    'git stash': commands('git stash'),
     make: commands('make'),
     'npm --unheard-of y test': commands('npm --unheard-of y test'),
     'python3.12 tool.py a': commands('python3.12 tool.py a'),
@@ -77,7 +79,16 @@ test('what is similar to other calls', async () => {
   expect(await similar('mcp:tracker:create')).toEqual([
     allow({ tool: 'mcp:tracker:create', definition: 'f' }),
   ]);
-  expect(await similar('memory_append', { note: 'a' })).not.toContainEqual(edits);
+  expect(await similar('memory_append', { note: 'a' })).toEqual([allow({ tool: 'memory_append' })]);
+});
+
+test('a rule that is added by hand needs confirming if it is broad and outlasts the session', () => {
+  const needs = (rule: Rule, scope: 'session' | 'always') =>
+    needsConfirmation(rule, scope, (tool) => (tool === 'read_file' ? ['read'] : ['external']));
+  const broad = [anyCommand, allow({ command: '*' })];
+  const narrow = [allow({ tool: 'read_file' }), allow({ command: 'ls *' }), deny({ tool: 'run_command' })];
+  expect([...broad, ...narrow].filter((rule) => needs(rule, 'always'))).toEqual(broad);
+  expect(broad.filter((rule) => needs(rule, 'session'))).toEqual([]);
 });
 
 describe('answers', () => {

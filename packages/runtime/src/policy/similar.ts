@@ -7,7 +7,7 @@ import { formatCommandPattern } from './command-pattern.ts';
 import { findingsOf } from './judge.ts';
 import { escapePath } from './path-pattern.ts';
 import type { Policy, Subject } from './policy.ts';
-import { compileRules } from './rule-set.ts';
+import { compileRules, isWholeTool } from './rule-set.ts';
 
 type Target = Omit<Rule, 'action'>;
 
@@ -77,7 +77,10 @@ export function completeRules(given: readonly Rule[], subject: Subject, policy: 
       ? { readOnlyCommands: true }
       : targetOf(effect, subject, policy);
     if (!target || effect === last) break;
-    rules.push({ action: 'allow', ...target });
+    const rule: Rule = { action: 'allow', ...target };
+    // A rule on the whole tool may make the earlier ones needless. Those that it does not are found again.
+    if (isWholeTool(rule)) rules.length = given.length;
+    rules.push(rule);
     last = effect;
   }
   return [];

@@ -1,5 +1,5 @@
 import { type Argument, literal } from './argument.ts';
-import { type Behaviour, type FileUse, listOf } from './behaviour.ts';
+import { type Behaviour, type FileUse, listOf, uses } from './behaviour.ts';
 
 /**
  * What follows a flag: nothing, a value (`=`), a value only if it is attached (`?`), two values (`==`),
@@ -114,7 +114,8 @@ function rest(arg: Argument, from: number): Argument {
 
 /** The behaviour of a program that uses these files and is read-only if it writes none and its flags are known. */
 export function usingFiles(flags: Flags, operands: FileUse[]): Behaviour {
-  const files = [...flags.files, ...operands];
+  // After a flag that is not known, what was taken for a pattern may be a file.
+  const files = [...flags.files, ...operands, ...uses(flags.allKnown ? [] : flags.operands, 'mention')];
   return {
     files,
     readOnly: flags.allKnown && !flags.unsure && files.every(({ access }) => access !== 'write'),

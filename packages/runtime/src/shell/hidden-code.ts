@@ -12,6 +12,12 @@ export interface HiddenCode {
 
 export function hiddenCodeIn(node: SyntaxNode): HiddenCode {
   switch (node.type) {
+    case 'Word':
+      // An array among the arguments of `eval` is expanded, and the parser leaves it whole.
+      return { unknown: /^\w+(\[.*\])?\+?=\(/s.test(node.text) };
+    case 'Default':
+      // Within double quotes or a here-document, single quotes in a default do not stop expansion.
+      return { unknown: node.operand.text.includes("'") && /`|\$['({[]/.test(node.operand.text) };
     case 'Slice':
       return { evaluates: [node.offset, node.length] };
     case 'Assignment':

@@ -68,7 +68,11 @@ export const git: Program = (args, name) => {
     ...behaviour,
     readOnly: behaviour.readOnly && isPlain,
     unknown: definesAlias || namesProgram || globals.unsure ? 'program' : behaviour.unknown,
-    stem: loses || !isPlain ? undefined : args.length - rest.length + (hasVerb ? 2 : 1),
+    // A rule on `git stash *` would cover `git stash clear`.
+    stem:
+      loses || !isPlain || (withVerbs.includes(subcommand) && !hasVerb)
+        ? undefined
+        : args.length - rest.length + (hasVerb ? 2 : 1),
     enters: globals.values('-C'),
     files: [...(behaviour.files ?? []), ...uses(globals.values('--git-dir --work-tree'), 'read')],
     scripts: [
