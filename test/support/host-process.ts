@@ -14,7 +14,11 @@ export async function startHost(options: object, nodeArguments: string[] = []) {
   child.on('message', (message) => message.logged && logged.push(message.logged));
   const next = (key: string) =>
     new Promise((resolve, reject) => {
-      const listener = (message) => key in message && (child.off('message', listener), resolve(message));
+      const listener = (message) => {
+        if (!(key in message)) return;
+        child.off('message', listener);
+        resolve(message);
+      };
       child.on('message', listener);
       exited.then(([code]) => reject(new Error(`The host exited with ${code}.`)));
     });

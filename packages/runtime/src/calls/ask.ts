@@ -56,7 +56,7 @@ function termsOf(held: HeldCall, plan: CallPlan, ruling: Ruling, id: string): Ap
   const amendable = !plan.failure && (signers?.count ?? 1) === 1;
   const accepts = {
     reason: true,
-    hunks: amendable && plan.changes.length > 0 && !plan.own.preview,
+    hunks: amendable && plan.changes.length > 0 && !plan.own.preview && !plan.own.external,
     input: amendable,
     trial: amendable && (plan.tool.trial?.available(plan.own) ?? false),
     ...(amendable && plan.own.accepts),

@@ -81,7 +81,7 @@ async function act(
   try {
     if (held.interruption) throw held.interruption;
     // A write is short and all or nothing, so it is never abandoned half way.
-    if (plan.changes.length > 0) await writeChanges(plan.changes);
+    if (plan.changes.length > 0 && !plan.own.external) await writeChanges(plan.changes);
     written = true;
     return await inTime(held, plan, (async () => plan.tool.execute(execution))());
   } finally {

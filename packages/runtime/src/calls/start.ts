@@ -23,7 +23,8 @@ function markRunning(held: HeldCall, plan: CallPlan, ruling: Ruling): void {
   const { call, ledger } = held.record;
   // The plan that a person saw keeps its preview, with the hunks and verdicts that were worked out for them.
   const shown = ledger.answer && call.digest === plan.digest;
-  const changes = plan.changes.length > 0 ? plan.changes.map(withoutContents) : undefined;
+  const changes =
+    plan.changes.length > 0 && !plan.own.external ? plan.changes.map(withoutContents) : undefined;
   held.change(
     { ...(!shown && planFields(plan, ruling)), status: 'running' },
     { startedAt: Date.now(), changes },
@@ -36,7 +37,7 @@ export async function start(held: HeldCall, plan: CallPlan, ruling: Ruling): Pro
   const { core } = held;
   await lockPaths(held, plan);
   const followed = { ...plan, callId: held.record.call.id, readOnly: ruling.readOnly };
-  const watch = await core.runtime.checkpoints.follow(core, followed);
+  const watch = plan.own.external ? undefined : await core.runtime.checkpoints.follow(core, followed);
   try {
     markRunning(held, plan, ruling);
     await held.save(async (tx) => {

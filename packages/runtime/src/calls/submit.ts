@@ -41,9 +41,12 @@ export function newRecord(
 ): CallRecord {
   const [tool = '', asked] = parse(idSchema, named, 'unknown-tool', "The tool's name").split('@');
   const input = acceptInput(given, core.runtime.settings.limits);
-  const { callId: id = randomUUID(), turnId, subagent, requestedBy, idempotencyKey } = options;
+  const position = nextPosition();
+  // Ids that rise keep the calls of one commit on one page of their index.
+  const id = options.callId ?? `${position.toString(36)}${randomUUID().slice(-13)}`;
+  const { turnId, subagent, requestedBy, idempotencyKey } = options;
   const version = asked ?? core.runtime.tools.find(tool)?.version;
-  const place = { position: nextPosition(), createdAt: Date.now() };
+  const place = { position, createdAt: Date.now() };
   return {
     call: {
       id,

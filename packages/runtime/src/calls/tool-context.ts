@@ -59,6 +59,10 @@ export function toolScope(
     allows: (effect) =>
       !core.runtime.hooks.authorize &&
       judge({ tool, effects: [effect] }, policyOf(core, call.subagent)).verdict === 'allow',
+    ruledOut(effect) {
+      const { because } = judge({ tool, effects: [effect] }, { ...policy, mode: 'default' });
+      return because.rule?.action === 'deny';
+    },
     mayRead: (location) => mayRead(location, subject, policy),
     standsOut: (file, named) => standsOut(file, named, tool, policy),
     notes: {

@@ -154,7 +154,7 @@ describe('following a session', () => {
     await (await runtime.openSession()).call('probe');
     expect(types(await subscribe(await connect(tokens.viewer), seq))).toEqual([
       'welcome',
-      'running',
+      'done',
       'done',
       'resumed',
     ]);
@@ -172,7 +172,10 @@ describe('following a session', () => {
 
   it('streams output, and gives a latecomer what it missed', async () => {
     const finish = Promise.withResolvers();
-    const execute = ({ progress }) => (progress('one '), progress('two'), finish.promise);
+    const execute = ({ progress }) => {
+      for (const text of ['one ', 'two']) progress(text);
+      return finish.promise;
+    };
     const { tokens, connect, session } = await setUp({}, { rules: allowProbe }, { execute });
     const streamed = (client) => client.frames.flatMap((frame) => frame.live?.text ?? []);
     const early = await subscribe(await connect(tokens.viewer));

@@ -3,7 +3,7 @@ import type { Answer, Call } from '@countersign/protocol';
 import type { TrialRun } from '../tools/tool.ts';
 import type { StoredChange } from './contents.ts';
 import type { Reader } from './driver.ts';
-import { appendEvent } from './events.ts';
+import { appendCallEvent } from './events.ts';
 import { sessionScope } from './sessions.ts';
 import type { Transaction } from './transaction.ts';
 
@@ -98,12 +98,7 @@ export async function saveCall(tx: Transaction, record: CallRecord, fromRevision
           fromRevision,
         );
   if (!landed) return false;
-  await appendEvent(
-    tx,
-    sessionScope(call.sessionId),
-    { type: 'call', call: view },
-    `{"type":"call","call":${viewJson}}`,
-  );
+  await appendCallEvent(tx, sessionScope(call.sessionId), view, viewJson);
   return true;
 }
 

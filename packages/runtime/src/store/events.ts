@@ -1,31 +1,55 @@
-import type { SessionEvent } from '@countersign/protocol';
-import type { Reader } from './driver.ts';
+import type { Call, SessionEvent } from '@countersign/protocol';
+import type { Parameter, Reader } from './driver.ts';
 import type { StoredEvent, Transaction } from './transaction.ts';
 
-type Unnumbered<Event> = Event extends unknown ? Omit<Event, 'seq'> : never;
+type Unnumbered<Event> = Event extends { type: 'call' } ? never : Omit<Event, 'seq'>;
 
-/** `json` spares a second serialisation where the caller already has the event's text, without its number. */
+const callEventJson = (seq: number, view: string): string => `{"type":"call","seq":${seq},"call":${view}}`;
+
 export async function appendEvent(
   tx: Transaction,
   scope: string,
   unnumbered: Unnumbered<SessionEvent>,
-  unnumberedJson = JSON.stringify(unnumbered),
 ): Promise<void> {
-  const seq = ++tx.head.event_seq;
-  const json = `{"seq":${seq},${unnumberedJson.slice(1)}`;
-  tx.events.push({ scope, event: { seq, ...unnumbered }, json });
-  await tx.run('INSERT INTO events VALUES (?, ?, ?, ?)', seq, Date.now(), scope, json);
+  const event = { ...unnumbered, seq: ++tx.head.event_seq };
+  const json = JSON.stringify(event);
+  tx.events.push({ scope, event, json });
+  await tx.run(
+    'INSERT INTO events (seq, time, scope, event) VALUES (?, ?, ?, ?)',
+    event.seq,
+    Date.now(),
+    scope,
+    json,
+  );
 }
 
-const revive = ({ scope, event }: { scope: string; event: string }): StoredEvent => ({
-  scope,
-  event: JSON.parse(event),
-  json: event,
-});
+/** Stores only which call changed. Whoever reads the event later gets the call as it is then. */
+export async function appendCallEvent(
+  tx: Transaction,
+  scope: string,
+  call: Call,
+  view: string,
+): Promise<void> {
+  const seq = ++tx.head.event_seq;
+  tx.events.push({ scope, event: { type: 'call', seq, call }, json: callEventJson(seq, view) });
+  const text = 'INSERT INTO events (seq, time, scope, session_id, call_id) VALUES (?, ?, ?, ?, ?)';
+  await tx.run(text, seq, Date.now(), scope, call.sessionId, call.id);
+}
 
-export async function eventsAfter(sql: Reader, seq: number, limit: number): Promise<StoredEvent[]> {
-  const text = 'SELECT scope, event FROM events WHERE seq > ? ORDER BY seq LIMIT ?';
-  return (await sql.all<{ scope: string; event: string }>(text, seq, limit)).map(revive);
+async function select(sql: Reader, rest: string, ...parameters: Parameter[]): Promise<StoredEvent[]> {
+  const rows = await sql.all<{ seq: number; scope: string; event: string | null; view: string }>(
+    `SELECT seq, scope, event, view FROM events
+     LEFT JOIN calls ON calls.id = call_id AND calls.session_id = events.session_id WHERE ${rest}`,
+    ...parameters,
+  );
+  return rows.map(({ seq, scope, event, view }) => {
+    const json = event ?? callEventJson(seq, view);
+    return { scope, event: JSON.parse(json), json };
+  });
+}
+
+export function eventsAfter(sql: Reader, seq: number, limit: number): Promise<StoredEvent[]> {
+  return select(sql, 'seq > ? ORDER BY seq LIMIT ?', seq, limit);
 }
 
 /** The events of some scopes in a range of numbers, or nothing if the start of the range is no longer kept. */
@@ -35,9 +59,8 @@ export async function eventsBetween(
   after: number,
   until: number,
 ): Promise<StoredEvent[] | undefined> {
-  const text = `SELECT scope, event FROM events
-    WHERE seq > ? AND seq <= ? AND scope IN (${scopes.map(() => '?')}) ORDER BY seq`;
-  const rows = await sql.all<{ scope: string; event: string }>(text, after, until, ...scopes);
+  const inRange = `seq > ? AND seq <= ? AND scope IN (${scopes.map(() => '?')}) ORDER BY seq`;
+  const events = await select(sql, inRange, after, until, ...scopes);
   const kept = after === until || (await sql.all('SELECT 1 FROM events WHERE seq = ?', after + 1)).length > 0;
-  return kept ? rows.map(revive) : undefined;
+  return kept ? events : undefined;
 }

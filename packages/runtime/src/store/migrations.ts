@@ -15,8 +15,8 @@ const migrations: ((types: Driver['types']) => string)[] = [
       session_id TEXT NOT NULL, id TEXT NOT NULL, position ${integer} NOT NULL, idempotency_key TEXT,
       status TEXT NOT NULL, revision ${integer} NOT NULL, holder TEXT, expires_at ${integer},
       hidden ${integer} NOT NULL DEFAULT 0, ledger TEXT NOT NULL, view TEXT NOT NULL, whole TEXT,
-      PRIMARY KEY (session_id, id));
-    CREATE INDEX calls_in_order ON calls (session_id, position);
+      PRIMARY KEY (id, session_id));
+    CREATE INDEX calls_in_order ON calls (session_id, hidden, position);
     CREATE INDEX calls_open ON calls (session_id, position, status) WHERE holder IS NOT NULL;
     CREATE INDEX calls_under_way ON calls (holder) WHERE holder IS NOT NULL AND status <> 'waiting';
     CREATE INDEX calls_expiring ON calls (expires_at) WHERE expires_at IS NOT NULL;
@@ -30,7 +30,9 @@ const migrations: ((types: Driver['types']) => string)[] = [
     CREATE TABLE rules (scope TEXT NOT NULL, id TEXT NOT NULL, rule TEXT NOT NULL, PRIMARY KEY (scope, id));
     CREATE TABLE state (scope TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (scope, key));
     CREATE TABLE notes (scope TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (scope, key));
-    CREATE TABLE events (seq ${integer} PRIMARY KEY, time ${integer} NOT NULL, scope TEXT NOT NULL, event TEXT NOT NULL);
+    CREATE TABLE events (
+      seq ${integer} PRIMARY KEY, time ${integer} NOT NULL, scope TEXT NOT NULL, event TEXT, session_id TEXT,
+      call_id TEXT);
 
     CREATE TABLE audit (
       seq ${integer} PRIMARY KEY, time ${integer} NOT NULL, kind TEXT NOT NULL, session_id TEXT NOT NULL,

@@ -24,7 +24,8 @@ async function enterWalMode(database: DatabaseSync): Promise<void> {
 export async function sqliteDriver(path: string): Promise<Driver> {
   const database = new DatabaseSync(path, { timeout: busyTimeoutMs });
   await enterWalMode(database);
-  database.exec('PRAGMA synchronous = FULL');
+  // A longer log lets the index pages that every commit rewrites reach the main file less often.
+  database.exec('PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 4000; PRAGMA cache_size = -16000');
 
   const statements = new Map<string, StatementSync>();
   function prepared(text: string): StatementSync {

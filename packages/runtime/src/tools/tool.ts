@@ -20,6 +20,8 @@ export interface Plan<Work = undefined> {
    * just before `execute`, and can reconcile and undo them.
    */
   changes?: FileChange[];
+  /** Another program carries the plan out. Its `changes` are shown, judged and signed, but not written here. */
+  external?: boolean;
   /** More that an answer is bound to, such as the version of a record that the card shows. */
   boundTo?: string;
   /** Leaves out answers that the tool cannot carry. */
@@ -58,6 +60,8 @@ export interface ToolContext {
   locate(path: string, access: 'read' | 'write'): Location;
   /** Whether an effect would be allowed, with no question, on its own. */
   allows(effect: Effect): boolean;
+  /** Whether a deny rule covers an effect that the plan does not state, because the tool counts as only looking. */
+  ruledOut(effect: Effect): boolean;
   /** Whether a file that a search, a listing or a glob came upon may be read as part of this call. */
   mayRead(location: Location): boolean;
   /** Whether a file below the `named` ones is guarded more than they are, and so is an effect of its own. */
