@@ -11,7 +11,7 @@ let bundled: Bundle;
 beforeAll(async () => {
   [browser, bundled] = await Promise.all([chromium.launch(chromiumLaunchOptions()), bundle(hostSource)]);
 });
-afterAll(() => browser.close());
+afterAll(() => browser?.close());
 
 /** A runtime, and a tab on a host that shows its artifacts. */
 export async function panelPage(options = {}, hostOptions = {}) {

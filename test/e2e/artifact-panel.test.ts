@@ -48,9 +48,11 @@ test('each kind renders, and Mermaid adds nothing to the bundle of the host', as
     'jsx',
     'mounted',
     `import { createRoot } from 'react-dom/client';
-    createRoot(document.getElementById('root')).render(<h2>Mounted</h2>);`,
+    export default function App({ word }) { return <h2>{word.trim()}</h2> }
+    createRoot(document.getElementById('root')).render(<App word="Mounted" />);`,
   );
   await artifact.getByText('Mounted').waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
   await create('mermaid', 'flow', 'graph TD\n  Ask --> Allow');
   await artifact.locator('svg').getByText('Allow').waitFor();
   expect(await page.getByRole('alert').count()).toBe(0);
@@ -72,9 +74,10 @@ test('a counter counts and keeps its count behind a tab, and an update shows wit
   await page.getByRole('tab', { name: 'Preview' }).click();
   await artifact.getByText('Count 1').waitFor();
 
+  const steps = await page.evaluate(() => history.length);
   await update('counter', counter('Total'));
   await artifact.getByText('Total 0').waitFor();
-  expect(await page.evaluate(() => window.sent)).toEqual(['still here']);
+  expect(await page.evaluate(() => [window.sent, history.length])).toEqual([['still here'], steps]);
 });
 
 test('versions are picked, compared side by side, copied, downloaded and restored', async () => {
@@ -132,6 +135,16 @@ test('errors show with their line, and a button sends them to the agent', async 
   await alert(/line 3.*missing is not defined/);
   await create('html', 'remote', '<script src="http://127.0.0.1:1/chart.js"></script>');
   await alert(/has no network/);
+});
+
+test('an update replaces an artifact that is stuck in a loop', async () => {
+  const { page, create, update } = await panelPage();
+  const logged = (text: string) => page.waitForEvent('console', (message) => message.text() === text);
+  const stuck = logged('stuck');
+  await create('html', 'page', '<script>setTimeout(() => { console.log("stuck"); for (;;); }, 500)</script>');
+  await stuck;
+  await Promise.all([logged('mended'), update('page', '<script>console.log("mended")</script>')]);
+  expect(await page.locator('iframe').count()).toBe(1);
 });
 
 test('a host offers modules and stylesheets by name', async () => {

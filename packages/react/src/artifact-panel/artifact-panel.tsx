@@ -66,12 +66,13 @@ function Contents(): ReactNode {
 }
 
 const Styled: Part<'section', ArtifactPanelOptions> = /* @__PURE__ */ forwardRef(function ArtifactPanel(
-  { className, ...props }: ArtifactPanelProps,
+  { className, children, ...props }: ArtifactPanelProps,
   ref,
 ) {
   return (
     <Root {...props} ref={ref} className={classNames('cs cs-surface cs-artifact', className)}>
       <Contents />
+      {children}
     </Root>
   );
 });

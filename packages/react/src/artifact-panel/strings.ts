@@ -21,7 +21,7 @@ export const artifactPanelStrings = {
   'artifact.download': 'Download',
   'artifact.fullScreen': 'Full screen',
   'artifact.close': 'Close the artifact',
-  'artifact.error': 'Error',
+  'artifact.error': 'Preview error',
   'artifact.errorAt': 'Error on line {line}',
   'artifact.send': 'Send to the agent',
   'artifact.sent': 'Sent',

@@ -43,6 +43,7 @@ export interface ArtifactPanelState extends Pick<ArtifactPanelOptions, 'onSendEr
   setTab(tab: ArtifactTab): void;
   /** Changes whenever the preview has to start afresh. */
   run: string;
+  reloads: number;
   reload(): void;
   /** The first error of this run. The later ones usually follow from it. */
   error: ArtifactError | undefined;
@@ -102,7 +103,7 @@ export function usePanelState(options: ArtifactPanelOptions): ArtifactPanelState
 
   const which = { id: artifact?.id ?? '', version: version?.version ?? 0 };
   const read = useQuery('artifacts.read', which, { enabled: open && !!version && !options.artifacts });
-  const run = JSON.stringify([client?.sessionId, which, reloads, fullScreen]);
+  const run = JSON.stringify([client?.sessionId, which, reloads]);
   const baseId = useId();
   const t = useStrings(artifactPanelStrings);
   if (!open || !artifact || !version) return undefined;
@@ -123,6 +124,7 @@ export function usePanelState(options: ArtifactPanelOptions): ArtifactPanelState
     tab,
     setTab,
     run,
+    reloads,
     reload: () => setReloads(reloads + 1),
     error: failure?.run === run ? failure.error : undefined,
     reportError: (error) => setFailure((last) => (last?.run === run ? last : { run, error })),

@@ -6,7 +6,7 @@ import type { Offer } from './options.ts';
 /** Parses artifacts away from the event loop. */
 export class ArtifactCompiler {
   readonly offer: Offer;
-  readonly #pool = new SubprocessPool<CompilerJob, unknown>(import.meta.filename, 'compiler-process');
+  readonly #pool = new SubprocessPool<CompilerJob, unknown>(import.meta.filename, 'compiler-process', 2);
 
   constructor(offer: Offer) {
     this.offer = offer;

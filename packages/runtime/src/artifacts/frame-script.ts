@@ -92,7 +92,8 @@ function mountComponent(require: Require, root: HTMLElement): void {
   // Generated code often uses `React.` without importing it.
   Object.assign(window, { React });
   const { default: main } = require<{ default?: import('react').FunctionComponent }>('artifact');
-  if (!main) return;
+  const mountedItself = Object.keys(root).some((key) => key.startsWith('__reactContainer'));
+  if (!main || mountedItself) return;
   const mounted = require<typeof import('react-dom/client')>('react-dom/client').createRoot(root);
   require<typeof import('react-dom')>('react-dom').flushSync(() =>
     mounted.render(React.isValidElement(main) ? main : React.createElement(main)),

@@ -1,11 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { CountersignError } from '../countersign-error.ts';
 import type { Reply } from './serve.ts';
 import { siblingScript } from './sibling-script.ts';
 
-const maxProcesses = 8;
 const idleMs = 60_000;
 const graceMs = 2000;
 
@@ -15,12 +14,13 @@ const graceMs = 2000;
  */
 export class SubprocessPool<Job, Output> {
   readonly #script: string;
-  readonly #limit = pLimit(maxProcesses);
+  readonly #limit: LimitFunction;
   readonly #children = new Set<ChildProcess>();
   readonly #idle = new Map<ChildProcess, NodeJS.Timeout>();
 
   /** The script lies beside the given file and calls `serve`. Nothing starts until the first job. */
-  constructor(beside: string, name: string) {
+  constructor(beside: string, name: string, maxProcesses = 8) {
+    this.#limit = pLimit(maxProcesses);
     this.#script = siblingScript(beside, name);
   }
 

@@ -79,9 +79,21 @@ test("a path rule holds, and another user's sessions neither list nor update an 
     'not-found',
   );
 
+  await session.grant([{ action: 'deny', path: '**/*.html', access: 'write' }], 'session');
+  for (const { text } of [await create({}), await update('mine', '<p>')])
+    expect(text).toContain('A rule denies');
+
   await session.grant([{ action: 'deny', path: `${folder}/mine/**` }], 'session');
   expect((await update('mine', '<p>')).status).toBe('denied');
   expect((await session.call('artifact_list', {})).text).toBe('[Rules leave out 1 more.]');
+});
+
+test('rewinding files keeps every version', async () => {
+  const { create, session, read } = await studio();
+  const { id } = (await session.call('create_checkpoint', { label: 'Before' })).data as { id: string };
+  await create({ id: 'page' });
+  await session.rewind(id, { files: true });
+  expect(read(`${folder}/page/v1.html`)).toBe('<p>1');
 });
 
 test('content that was encoded as a whole is decoded once, and other entities are left alone', async () => {

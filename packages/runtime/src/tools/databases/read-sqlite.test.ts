@@ -85,7 +85,7 @@ test('rows are capped by count and by size, and a long cell says what is missing
 
 test('an endless query ends at its deadline while other calls go on', async () => {
   const { query } = await shop({ sql: { timeoutMs: 3000 } });
-  await query('select 1');
+  await Promise.all([query('select 1'), query('select 2')]);
   const stuck = query(`${endless} select count(*) from n`);
   expect((await Promise.race([stuck, query('select 1')])).status).toBe('done');
   expect((await stuck).status).toBe('timed-out');

@@ -11,8 +11,8 @@ export { type SearchEngine, type SearchResult, type WebOptions, webOptionsSchema
 
 export function webTools(options: WebOptions): Toolset {
   const { web } = parse(webOptionsSchema, options, 'invalid-options', 'The configuration');
-  const reader = new SubprocessPool<Page, PageText>(import.meta.filename, 'reader-process');
-  const parser = new SubprocessPool<string, SearchResult[]>(import.meta.filename, 'search-process');
+  const reader = new SubprocessPool<Page, PageText>(import.meta.filename, 'reader-process', 4);
+  const parser = new SubprocessPool<string, SearchResult[]>(import.meta.filename, 'search-process', 1);
   return {
     tools: [webFetch(web, reader), webSearch(web.search ?? duckDuckGo(web, parser), web.timeoutMs)],
     async close() {

@@ -1,8 +1,9 @@
 import type { RequestListener } from 'node:http';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
+import { certificate } from '../../../../../test/support/certificate.ts';
 import { fixture } from '../../../../../test/support/fixture.ts';
-import { certificate, httpsSite } from '../../../../../test/support/https-site.ts';
+import { httpsSite } from '../../../../../test/support/https-site.ts';
 
 /** Every name leads to loopback, so nothing can leave the machine whatever the guard does. */
 async function browsing({ web = {}, allowed = ['docs.test'] } = {}) {

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { certificate } from '../../../../../test/support/certificate.ts';
 import { fixture } from '../../../../../test/support/fixture.ts';
-import { certificate, httpsSite } from '../../../../../test/support/https-site.ts';
+import { httpsSite } from '../../../../../test/support/https-site.ts';
 import { SubprocessPool } from '../../subprocess/pool.ts';
 import { duckDuckGo } from './duckduckgo.ts';
 import { type SearchResult, webOptionsSchema } from './options.ts';
