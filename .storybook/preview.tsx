@@ -21,7 +21,15 @@ const preview: Preview = {
     backgrounds: { disable: true },
     controls: { expanded: true },
     options: {
-      storySort: { order: ['Introduction', 'ApprovalCard', 'ApprovalDialog', 'Build your own flow'] },
+      storySort: {
+        order: [
+          'Introduction',
+          'ApprovalCard',
+          ['Previews', 'Answers', 'States', 'Presets', 'Languages'],
+          'ApprovalDialog',
+          'Build your own flow',
+        ],
+      },
     },
   },
   decorators: [

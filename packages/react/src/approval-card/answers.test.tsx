@@ -87,6 +87,19 @@ test("a host's preview edits the input with no server, and the card answers once
   ]);
 });
 
+test('a long exact command is not repeated in its rule, but a long pattern is written in full', async () => {
+  const long = `node ${'x'.repeat(100)}`;
+  const rules = [long, `${long} *`].map((command) => ({ action: 'allow' as const, command }));
+  await show([
+    withTerms(npmTest, {
+      choices: [{ decision: 'allow', remember: { scope: 'session', match: 'similar' }, rules }],
+    }),
+  ]);
+  expect(card().querySelector('[data-cs-part=rules]').textContent).toBe(
+    `Remembering allows exactly the command above that starts ${long.slice(0, 30)}…, ${long} *`,
+  );
+});
+
 test('someone who has joined a quorum can still deny, but not allow again', async () => {
   await show([withTerms(sql, { quorum: { needed: 2, agreed: [{ id: 'you' }] } })]);
   await expect.element(page.getByText(/It waits for someone else/)).toBeVisible();

@@ -45,7 +45,7 @@ export function CardLayout({
   const Part = { ...parts, ...replaced };
   return (
     <>
-      <div className="cs-approval-header">
+      <div className="cs-approval-header" data-kind={preview?.kind}>
         <Icon path={(preview && icons[preview.kind]) ?? toolIcon} />
         <div className="cs-approval-heading">
           <Part.Summary className="cs-approval-summary" />

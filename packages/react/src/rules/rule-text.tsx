@@ -8,6 +8,9 @@ import { type Strings, useStrings } from '../strings/strings.tsx';
 export const ruleStrings = {
   'rule.readOnlyCommands': 'read-only commands',
   'rule.command': '{value}',
+  'rule.longCommand': 'exactly the command above that starts {value}',
+  'rule.network': 'network access',
+  'rule.unsandboxed': 'running outside the sandbox',
   'rule.workspaceEdits': 'edits in this workspace',
   'rule.write': 'edits to {value}',
   'rule.read': 'reading {value}',
@@ -32,6 +35,7 @@ export function subjectOf(rule: Rule): [key: keyof typeof ruleStrings, value: st
   if (path === '**' && access === 'write') return ['rule.workspaceEdits', ''];
   if (path) return [`rule.${access ?? 'path'}`, path];
   if (host) return ['rule.host', host];
+  if (effect === 'network' || effect === 'unsandboxed') return [`rule.${effect}`, ''];
   return effect ? ['rule.effect', effect] : ['rule.tool', tool];
 }
 
@@ -41,10 +45,19 @@ const code = (text: string): ReactNode => (
   </code>
 );
 
+export interface RuleTextProps {
+  rule: Rule;
+  /** The call stands above, so a long exact command need not be repeated in full. */
+  brief?: boolean;
+}
+
 /** What a rule covers, in words that follow "Allow" or "Deny". */
-export function RuleText({ rule }: { rule: Rule }): ReactNode {
+export function RuleText({ rule, brief }: RuleTextProps): ReactNode {
   const t = useStrings(ruleStrings);
-  const [key, value] = subjectOf(rule);
+  const [subject, whole] = subjectOf(rule);
+  const start =
+    brief && subject === 'rule.command' && !whole.endsWith('*') && /^.{30}(?=.{70})/su.exec(whole);
+  const [key, value] = start ? (['rule.longCommand', `${start[0]}…`] as const) : [subject, whole];
   const what = <RichText fill={(holes) => t(key, holes)} values={{ value: code(value) }} />;
   if (!rule.tool || key === 'rule.tool') return what;
   return <RichText fill={(holes) => t('rule.withTool', holes)} values={{ what, tool: code(rule.tool) }} />;
@@ -55,7 +68,7 @@ export function RuleList({ rules }: { rules: readonly Rule[] }): ReactNode {
   return rules.map((rule, index) => (
     <Fragment key={JSON.stringify(rule)}>
       {index > 0 && t('rule.separator')}
-      <RuleText rule={rule} />
+      <RuleText rule={rule} brief />
     </Fragment>
   ));
 }

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { visibleString } from '../../primitives/visible-text.tsx';
 import { fieldsOf, inputOf } from './input-fields.ts';
 
-test('any input comes back from its fields unchanged, and no field hides a character', () => {
-  fc.assert(
+test('any input comes back from its fields unchanged, and no field hides a character', async () => {
+  await fc.assert(
     fc.property(fc.json({ stringUnit: 'binary' }), (json) => {
       const fields = fieldsOf(JSON.parse(json));
       expect(JSON.stringify(inputOf(fields))).toBe(JSON.stringify(JSON.parse(json)));

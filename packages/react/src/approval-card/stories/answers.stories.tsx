@@ -6,9 +6,13 @@ import { Connected, cardMeta } from './meta.fixtures.tsx';
 import { patiently, press, shown } from './play.fixtures.ts';
 
 /** The standard flow offers every answer that the runtime accepts for the question. */
-const meta = { ...cardMeta, title: 'ApprovalCard/Answers', component: ApprovalCard } satisfies Meta<
-  typeof ApprovalCard
->;
+const meta = {
+  ...cardMeta,
+  title: 'ApprovalCard/Answers',
+  component: ApprovalCard,
+  // Each reaches its state by its play function, which a page of docs runs only in a frame.
+  parameters: { docs: { story: { inline: false, height: '640px' } } },
+} satisfies Meta<typeof ApprovalCard>;
 export default meta;
 type Story = StoryObj<typeof meta>;
 

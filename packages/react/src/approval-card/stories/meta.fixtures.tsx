@@ -19,6 +19,8 @@ export const cardMeta = {
     autoFocus: false,
   },
   argTypes: {
+    approval: { table: { type: { summary: 'Approval' } } },
+    callId: { control: false },
     flow: { control: 'select', options: Object.keys(flows) },
     onEscape: { control: 'inline-radio', options: [undefined, 'deny', 'cancel'] },
     unavailable: { control: 'text' },
