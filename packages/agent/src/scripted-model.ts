@@ -133,8 +133,16 @@ export function scriptedModel(script: Script, { wordMs = 0 }: { wordMs?: number 
     modelId: 'scripted',
     supportedUrls: {},
     doGenerate: () => Promise.reject(new Error('A scripted model only streams.')),
-    doStream: async (request) => ({
-      stream: ReadableStream.from(speak(play(script, request), wordMs, request.abortSignal)),
-    }),
+    async doStream(request) {
+      const parts = speak(play(script, request), wordMs, request.abortSignal);
+      const stream = new ReadableStream<StreamPart>({
+        async pull(controller) {
+          const { done, value } = await parts.next();
+          if (done) controller.close();
+          else controller.enqueue(value);
+        },
+      });
+      return { stream };
+    },
   };
 }
