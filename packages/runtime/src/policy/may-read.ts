@@ -1,9 +1,10 @@
+import { sep } from 'node:path';
 import type { EffectOf } from '@countersign/protocol';
 import type { Location } from '../workspace/location.ts';
 import { isInside } from '../workspace/paths.ts';
 import { groupsOf, matchFile } from './match.ts';
 import type { Policy, Subject } from './policy.ts';
-import { protectionOf } from './protected.ts';
+import { mayBeSecret, protectionOf } from './protected.ts';
 
 /**
  * Whether a file needs a verdict of its own, beyond the one on the named paths that it lies in: it is denied,
@@ -46,8 +47,25 @@ export function standsOut(
   );
 }
 
+/** What is the same for each of the thousands of files that one search asks about. */
+const searches = new WeakMap<
+  Subject,
+  { policy: Policy; named: Location[]; inside: string; hasGuards: boolean }
+>();
+
 /** Whether a file that a search, a listing or a glob came upon may be shown as part of this call. */
 export function mayRead({ path, realPath }: Location, subject: Subject, policy: Policy): boolean {
-  const named = subject.effects.filter((effect) => effect.kind === 'read');
-  return !standsOut({ kind: 'read', path, realPath }, named, subject.tool, policy);
+  let search = searches.get(subject);
+  if (search?.policy !== policy) {
+    search = {
+      policy,
+      named: subject.effects.filter((effect) => effect.kind === 'read'),
+      inside: policy.workspace + sep,
+      hasGuards: groupsOf(subject.tool, policy).some((group) => group.pathGuard),
+    };
+    searches.set(subject, search);
+  }
+  const isOrdinary =
+    !search.hasGuards && path === realPath && path.startsWith(search.inside) && !mayBeSecret(path);
+  return isOrdinary || !standsOut({ kind: 'read', path, realPath }, search.named, subject.tool, policy);
 }

@@ -31,21 +31,26 @@ const executed = `
 const anyOf = (names: readonly string[]): string =>
   `(?:${names.map((name) => name.replaceAll('.', '\\.').replaceAll('*', '[^/]*')).join('|')})`;
 
-const named = (names: readonly string[]): RegExp => new RegExp(`^${anyOf(names)}$`, 'i');
+const extensions = secretFiles.filter((name) => name.startsWith('*.')).map((name) => name.slice('*.'.length));
+const names = secretFiles.filter((name) => !name.startsWith('*.'));
 
-const secretName = named(secretFiles.filter((name) => !name.includes('/')));
-const sharedName = named(sharedFiles);
-const secretPlace = new RegExp(
-  `/(?:${anyOf(secretFiles.filter((name) => name.includes('/')))}$|${anyOf(secretFolders)}(?:/|$))`,
+// Searches test every file that they meet, so no alternative starts with a wildcard.
+const secret = new RegExp(
+  `/(?:${anyOf(names)}$|${anyOf(secretFolders)}(?:/|$))|\\.${anyOf(extensions)}$`,
   'i',
 );
+const shared = new RegExp(`/${anyOf(sharedFiles)}$`, 'i');
 const runsCode = new RegExp(`/${anyOf(executed)}(?:/|$)`, 'i');
 
 /** Whether a path, absolute or from the workspace root, names a secret. */
 export function isSecret(path: string): boolean {
-  const slashed = withSlashes(path);
-  const name = slashed.slice(slashed.lastIndexOf('/') + 1);
-  return (secretName.test(name) || secretPlace.test(`/${slashed}`)) && !sharedName.test(name);
+  const slashed = `/${withSlashes(path)}`;
+  return secret.test(slashed) && !shared.test(slashed);
+}
+
+/** A quick test that is false for most files, and never for a secret. It takes an absolute path. */
+export function mayBeSecret(path: string): boolean {
+  return secret.test(withSlashes(path));
 }
 
 /** Why reading or writing a file is protected, if it is. Folders above the workspace do not count. */
