@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Actor, type Turn, userMessageSchema } from '@countersign/protocol';
+import { type Actor, type PlanStep, type Turn, userMessageSchema } from '@countersign/protocol';
 import { CountersignError, messageOf, parse, type Runtime, type Session } from '@countersign/runtime';
 import { Jobs, type Shift } from './jobs.ts';
 import { lastHeard, loadEntries, saveEntry } from './loop/entry.ts';
@@ -68,6 +68,8 @@ export class Turns {
       present && present.heard > heard ? present : { turnId, heard, stopId, requestedBy },
     );
     if (!session.getState('title')) await session.setState('title', titleOf(text));
+    if (session.getState<PlanStep[]>('plan')?.every(({ status }) => status === 'completed'))
+      await session.setState('plan', null);
     return turnId;
   }
 

@@ -8,6 +8,7 @@ const outcomes = {
   stop: { status: 'stopped', reason: 'Stopped.' },
   panic: { status: 'stopped', reason: 'Stopped by the panic stop.' },
   message: { status: 'stopped' },
+  cancel: { status: 'stopped' },
   rewind: { status: 'stopped' },
   handover: { status: 'paused' },
 } satisfies Record<string, Outcome>;

@@ -39,10 +39,15 @@ export async function makeCalls(thread: Thread, entry: Entry): Promise<void> {
       signal: cancellation.signal,
     });
     if (isUnfinished(result)) return interruption.raise('handover');
-    if (result.stop) await stopWork(session, (await session.getCall(callId))?.decision?.by);
+    if (result.stop) {
+      const by = (await session.getCall(callId))?.decision?.by;
+      interruption.raise('stop', by);
+      await stopWork(session, by);
+    }
     const cancelled = result.status === 'cancelled' ? result.receipt : undefined;
-    // Whoever cancels a call, or rewinds past it, does not want the model to try again. An earlier shutdown does.
-    if (cancelled && cancelled.endedAt >= begunAt && !withdrawn.has(callId)) interruption.raise('stop');
+    // Whoever cancels a call, or rewinds past it, does not want the model to try again. One that a shutdown
+    // cancelled earlier is no reason to stop.
+    if (cancelled && cancelled.endedAt >= begunAt && !withdrawn.has(callId)) interruption.raise('cancel');
     const neverRan = cancelled && !cancelled.startedAt && withdrawn.has(callId);
     call.reply = neverRan
       ? wroteInstead

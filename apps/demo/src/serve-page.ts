@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CountersignError, type Runtime } from '@countersign/runtime';
+import {
+  type CountersignServer,
+  createServer,
+  type HostHandlers,
+  type ServerOptions,
+  type Tokens,
+} from '@countersign/runtime/server';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono } from 'hono';
+
+export interface ServePageOptions extends Pick<ServerOptions, 'origins' | 'hosts'> {
+  /** The session that the page opens on. */
+  sessionId: string;
+  /** Defaults to any free port. */
+  port?: number;
+  /** An agent's. Without them the page shows the calls and questions of an agent that runs elsewhere. */
+  handlers?: HostHandlers;
+  /** The folder of the built page. */
+  page?: string;
+}
+
+export interface ServedPage {
+  /** To open in a browser. Its fragment holds the approver's token, and a fragment is never sent. */
+  url: string;
+  /** Where the runtime's own routes are. */
+  apiUrl: string;
+  server: CountersignServer<Tokens>;
+  close(): Promise<void>;
+}
+
+const headers = {
+  'content-security-policy':
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  'referrer-policy': 'no-referrer',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-cache',
+};
+
+/** The tool console. The call's card shows how it goes, so only a call that got no card is an error here. */
+const callByHand: HostHandlers['turns.call'] = async ({ tool, input }, { session, by }) => {
+  const callId = randomUUID();
+  const { status, error, receipt } = await session.call(tool, input, { callId, requestedBy: by, waitMs: 0 });
+  if (error && status !== 'waiting' && !receipt) throw new CountersignError(error.code, error.message);
+  return { callId };
+};
+
+/** Serves the page and the runtime behind it, on loopback. */
+export async function servePage(runtime: Runtime, options: ServePageOptions): Promise<ServedPage> {
+  const {
+    sessionId,
+    port,
+    handlers,
+    origins,
+    hosts,
+    page = join(import.meta.dirname, '../dist/page'),
+  } = options;
+  if (!existsSync(join(page, 'index.html')))
+    throw new CountersignError('not-built', 'The page is not built. Run `npm run build`.');
+  const app = new Hono().get(
+    '*',
+    (c, next) => {
+      for (const [name, value] of Object.entries(headers)) c.header(name, value);
+      return next();
+    },
+    serveStatic({ root: page }),
+  );
+  const server = createServer(runtime, {
+    origins,
+    hosts,
+    handlers: { ...handlers, 'turns.call': callByHand },
+  });
+  const { url: apiUrl } = await server.listen({ port, prefix: '/countersign', app });
+  const fragment = new URLSearchParams({ token: server.tokens.approver, session: sessionId });
+  return { url: new URL(`/#${fragment}`, apiUrl).href, apiUrl, server, close: () => server.close() };
+}
