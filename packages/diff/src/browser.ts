@@ -1,4 +1,3 @@
-import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
 import type { Highlighter } from './grammar.ts';
 import { createHighlighter, type GrammarTable } from './highlighter.ts';
 
@@ -25,7 +24,6 @@ const commonLanguages: GrammarTable = {
   yaml: () => import('shiki/langs/yaml.mjs'),
 };
 
-/** Common languages, on an engine that needs neither WebAssembly nor `eval`, and so passes a strict CSP. */
 export function createBrowserHighlighter(): Highlighter {
-  return createHighlighter(createJavaScriptRegexEngine({ forgiving: true }), commonLanguages);
+  return createHighlighter(commonLanguages);
 }

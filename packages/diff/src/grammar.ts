@@ -10,4 +10,6 @@ export type Grammar = (text: string, state: GrammarState) => { colours: number[]
 export interface Highlighter {
   /** The grammar for a file's name: a promise while it is loading, and undefined for plain text. */
   grammarFor(path: string): Grammar | Promise<Grammar | undefined> | undefined;
+  /** Runs a slice of colouring. It may throw to cut short a pattern that would backtrack without end. */
+  guard?(work: () => void): void;
 }

@@ -1,4 +1,5 @@
-import { createShikiPrimitive, type LanguageRegistration, type RegexEngine } from 'shiki/core';
+import { createShikiPrimitive, type LanguageRegistration } from 'shiki/core';
+import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
 import { EncodedTokenMetadata } from 'shiki/textmate';
 import type { Grammar, Highlighter } from './grammar.ts';
 import { languageOf } from './language.ts';
@@ -52,7 +53,9 @@ const theme = {
 const lineTime = 2000;
 
 /** Loads each grammar of the table when a file first needs it. */
-export function createHighlighter(engine: RegexEngine, table: GrammarTable): Highlighter {
+export function createHighlighter(table: GrammarTable): Highlighter {
+  // The WebAssembly engine fails a strict CSP, and takes some 45 MB for each large grammar.
+  const engine = createJavaScriptRegexEngine({ forgiving: true });
   const shiki = createShikiPrimitive({ engine, themes: [theme], langs: [], warnings: false });
   const kinds = shiki.setTheme(theme.name).colorMap.map((colour) => Number(colour.slice(1)));
   const grammars = new Map<string, ReturnType<Highlighter['grammarFor']>>();

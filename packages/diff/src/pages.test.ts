@@ -6,7 +6,7 @@ import { compare, DiffPages, type Highlighter, lazyHighlighter } from './index.t
 import { createServerHighlighter } from './server.ts';
 import { syntaxKinds } from './syntax.ts';
 
-const server = await createServerHighlighter();
+const server = createServerHighlighter();
 
 async function everything(before: string, after: string, view?: DiffQuery['view']) {
   const pages = new DiffPages(compare(before, after));

@@ -19,6 +19,7 @@ export class DiffPages {
   readonly comparison: Comparison;
   readonly #listings = new Map<View, Listing>();
   readonly #painters = new Map<Grammar, Painters>();
+  #plain = false;
 
   constructor(comparison: Comparison) {
     this.comparison = comparison;
@@ -31,24 +32,28 @@ export class DiffPages {
 
     const found = highlighter?.grammarFor(query.path);
     const grammar = query.patient ? await found : found;
-    const painters = typeof grammar === 'function' ? this.#paintersFor(grammar) : undefined;
-    const deadline = performance.now() + colouringTime;
-
-    const rows = (query.rows ?? firstUnfolded(listing)).flatMap((index) => {
+    const slots = (query.rows ?? firstUnfolded(listing)).flatMap((index) => {
       const slot = listing.slots[index];
-      if (!slot) return [];
+      return slot ? { ...slot, index } : [];
+    });
+    const painters =
+      typeof grammar === 'function' ? this.#paint(slots, grammar, highlighter?.guard) : undefined;
+
+    const rows = slots.map((slot) => {
       let uncoloured = grammar instanceof Promise;
       const [row, beside] = sidesOf(slot).map((side): DiffRow => {
         const plain = listing.row(slot, side);
         if (!painters) return plain;
-        if (side === 'before' && slot.edit) {
-          painters.before.borrowState(slot.edit.oldFrom, painters.after, slot.edit.newFrom);
-        }
-        const colours = painters[side].colours(slot[side] as number, deadline);
+        const colours = painters[side].colours.get(slot[side] as number);
         uncoloured ||= !colours;
         return colours?.length ? { ...plain, colours } : plain;
       });
-      return { ...(row as DiffRow), index, ...(beside && { beside }), ...(uncoloured && { uncoloured }) };
+      return {
+        ...(row as DiffRow),
+        index: slot.index,
+        ...(beside && { beside }),
+        ...(uncoloured && { uncoloured }),
+      };
     });
     return query.rows ? { rows } : { layout: this.#layout(listing, view), rows };
   }
@@ -66,13 +71,31 @@ export class DiffPages {
     };
   }
 
-  #paintersFor(grammar: Grammar): Painters {
+  /** Colours as many of these rows as time allows. A text that its grammar fails on stays plain from then on. */
+  #paint(
+    slots: Slot[],
+    grammar: Grammar,
+    guard: Highlighter['guard'] = (work) => work(),
+  ): Painters | undefined {
+    if (this.#plain) return undefined;
     const painters = this.#painters.get(grammar) ?? {
       before: new Painter(this.comparison.before, grammar),
       after: new Painter(this.comparison.after, grammar),
     };
     this.#painters.set(grammar, painters);
-    return painters;
+    const deadline = performance.now() + colouringTime;
+    try {
+      guard(() => {
+        for (const slot of slots) {
+          if (slot.edit) painters.before.borrowState(slot.edit.oldFrom, painters.after, slot.edit.newFrom);
+          for (const side of sidesOf(slot)) painters[side].paint(slot[side] as number, deadline);
+        }
+      });
+      return painters;
+    } catch {
+      this.#plain = true;
+      return undefined;
+    }
   }
 }
 

@@ -15,7 +15,8 @@ const horizon = 3000;
 export class Painter {
   readonly #lines: string[];
   readonly #grammar: Grammar;
-  readonly #colours = new Map<number, number[]>();
+  /** Of the lines painted so far. */
+  readonly colours = new Map<number, number[]>();
   /** The state at the start of a line. */
   readonly #states = new Map<number, GrammarState>([[0, null]]);
 
@@ -24,26 +25,21 @@ export class Painter {
     this.#grammar = grammar;
   }
 
-  /** Undefined when the deadline, a `performance.now()` time, comes first. What was done by then is kept. */
-  colours(at: number, deadline: number): number[] | undefined {
-    if (!this.#colours.has(at) && performance.now() < deadline)
-      this.#paintTo(at + 1, this.#start(at), deadline);
-    return this.#colours.get(at);
+  /** Colours a line, unless the deadline, a `performance.now()` time, comes first. What was done by then is kept. */
+  paint(line: number, deadline: number): void {
+    if (this.colours.has(line) || performance.now() > deadline) return;
+    for (let at = this.#start(line); at <= line; at++) {
+      const { colours, state } = this.#read(at, this.#states.get(at) ?? null);
+      this.colours.set(at, colours);
+      this.#states.set(at + 1, state);
+      if (performance.now() > deadline) return;
+    }
   }
 
   /** Starts a line from the state that another text has at the same place, to save reading up to it twice. */
   borrowState(at: number, other: Painter, otherAt: number): void {
     const state = other.#states.get(otherAt);
     if (state !== undefined && !this.#states.has(at)) this.#states.set(at, state);
-  }
-
-  #paintTo(to: number, from: number, deadline: number): void {
-    for (let at = from; at < to; at++) {
-      const { colours, state } = this.#read(at, this.#states.get(at) ?? null);
-      this.#colours.set(at, colours);
-      this.#states.set(at + 1, state);
-      if (performance.now() > deadline) return;
-    }
   }
 
   #read(at: number, state: GrammarState): ReturnType<Grammar> {

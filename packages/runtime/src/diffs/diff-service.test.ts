@@ -1,10 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { compare, DiffPages } from '@countersign/diff';
 import { diffPageSchema } from '@countersign/protocol';
 import { afterAll, describe, expect, it } from 'vitest';
 import { type FileChange, fileState } from '../workspace/file-change.ts';
 import { maxBytes } from './content-diff.ts';
 import { DiffService } from './diff-service.ts';
+import { runWithin } from './time-limit.ts';
 
 const service = new DiffService();
 afterAll(() => service.close());
@@ -97,6 +99,15 @@ describe('rows', () => {
 });
 
 describe('the worker', () => {
+  it('leaves a text plain when a pattern of its grammar backtracks without end', async () => {
+    const pages = new DiffPages(compare('', `${'a'.repeat(60)}!\n`));
+    const grammar = (line: string) => ({ colours: /^(a+)+$/.test(line) ? [1, 1] : [], state: null });
+    const highlighter = { grammarFor: () => grammar, guard: (work: () => void) => runWithin(20, work) };
+    expect((await pages.page({ path: 'a' }, highlighter)).rows).toEqual([
+      { index: 0, kind: 'added', newLine: 1, text: `${'a'.repeat(60)}!` },
+    ]);
+  });
+
   it('fails what is under way when it is closed, and takes no more', async () => {
     const closing = new DiffService();
     const underWay = expect(closing.outline([change(null, 'a\n'.repeat(100_000))])).rejects.toThrow('closed');

@@ -42,7 +42,10 @@ export class DiffThread {
   #start(): Worker {
     const source = new URL(`diff-worker${extname(import.meta.filename)}`, import.meta.url);
     // A worker inherits the flags of its process, and under `--input-type` it may not start from a file.
-    const worker = new Worker(`import(${JSON.stringify(source)})`, { eval: true });
+    const worker = new Worker(`import(${JSON.stringify(source)})`, {
+      eval: true,
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    });
     let cause = 'the runtime was closed';
     worker.on('message', ({ id, output, error }: Reply) => {
       const reply = this.#waiting.get(id);

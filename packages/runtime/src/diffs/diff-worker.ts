@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { parentPort } from 'node:worker_threads';
-import { compare, DiffPages, lazyHighlighter } from '@countersign/diff';
+import { compare, DiffPages, type Highlighter, lazyHighlighter } from '@countersign/diff';
 import type { DiffLayout, DiffPage, DiffQuery } from '@countersign/protocol';
 import { LRUCache } from 'lru-cache';
 import { errorInfo } from '../countersign-error.ts';
@@ -15,13 +15,14 @@ import {
   type Texts,
   textOutline,
 } from './content-diff.ts';
+import { runWithin } from './time-limit.ts';
 import { warmUpSamples } from './warm-up-samples.ts';
 
 type Compared = { texts: Texts; pages: DiffPages } | { layout: DiffLayout };
 
 /** Roughly what a line costs in memory beyond its text, once it has been laid out. */
 const bytesPerLine = 120;
-const cacheBytes = 128 * 1024 * 1024;
+const cacheBytes = 64 * 1024 * 1024;
 
 const cache = new LRUCache<string, Compared>({
   max: 200,
@@ -35,10 +36,13 @@ const cache = new LRUCache<string, Compared>({
   },
 });
 
-const highlighter = lazyHighlighter(async () => {
-  const { createServerHighlighter } = await import('@countersign/diff/server');
-  return createServerHighlighter();
-});
+/** Milliseconds after which a slice of colouring is taken to be stuck. Questions wait behind it. */
+const stuckAfter = 4000;
+
+const highlighter: Highlighter = {
+  ...lazyHighlighter(async () => (await import('@countersign/diff/server')).createServerHighlighter()),
+  guard: (work) => runWithin(stuckAfter, work),
+};
 
 function compared(key: string, contents: Contents): Compared {
   let entry = cache.get(key);
