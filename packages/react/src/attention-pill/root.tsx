@@ -1,5 +1,5 @@
 'use client';
-import { forwardRef, type RefObject, useEffect, useRef, useState } from 'react';
+import { forwardRef, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { createPartContext, type Part, type PartProps, useComposedRef } from '../primitives/parts.ts';
 import { usePendingApprovals, useSessionEvent } from '../provider/hooks.ts';
 import { closeLayers, focusCard, outOfSight } from './cards.ts';
@@ -7,6 +7,9 @@ import { type Follower, follow } from './follow.ts';
 
 /** Nothing tells a page that an element has been covered, so it looks this often, in milliseconds. */
 const lookEvery = 200;
+
+// React 18 warns of a layout effect on the server.
+const useBeforePaint = typeof document === 'undefined' ? useEffect : useLayoutEffect;
 
 export interface AttentionOptions {
   /** What scrolls the conversation. Defaults to the nearest scrolling ancestor, or else the page. */
@@ -82,11 +85,13 @@ export const Root: Part<'div', AttentionOptions> = /* @__PURE__ */ forwardRef(fu
     return view.current.stop;
   }, [root, scroller, following]);
 
+  // A new card takes focus only if it is in sight when its effects run, which is before any observer reports.
+  useBeforePaint(() => view.current?.update());
+
   useEffect(() => {
     if (!root) return;
     function look(): void {
       if (!root || !view.current) return;
-      view.current.update();
       const found = outOfSight(root, pending);
       if (String(found) !== String(unseen)) setUnseen(found);
       const { left, right, bottom } = view.current.element.getBoundingClientRect();

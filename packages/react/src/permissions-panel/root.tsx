@@ -49,7 +49,7 @@ export const Root: Part<'div', PermissionsOptions> = /* @__PURE__ */ forwardRef(
   const known = useQuery(
     'tools.list',
     {},
-    { enabled: !tools, refreshOn: (event) => event.type === 'state' && event.key.startsWith('tool') },
+    { enabled: !tools, refreshOn: (event) => event.type === 'state' && /^(tool|guide)Off:/.test(event.key) },
   );
 
   const server: PermissionsOptions | undefined = request && {

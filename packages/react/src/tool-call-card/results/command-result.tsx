@@ -25,7 +25,6 @@ function Output({ text }: { text: string }): ReactNode {
     return follower.stop;
   }, []);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <pre
       ref={box}
       className="cs-call-scroll cs-call-output"
@@ -33,6 +32,7 @@ function Output({ text }: { text: string }): ReactNode {
       role="log"
       aria-live="off"
       aria-label={t('toolCallCard.output')}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
     >
       <VisibleText text={text.replace(/\n$/, '')} multiline />

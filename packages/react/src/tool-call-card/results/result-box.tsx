@@ -28,11 +28,11 @@ export function ResultBox({ total, empty, children }: ResultBoxProps): ReactNode
     <>
       {!empty && (
         // biome-ignore lint/a11y/useSemanticElements: a fieldset is for controls
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         <div
           className="cs-preview-box cs-call-scroll"
           role="group"
           aria-label={t('toolCallCard.result')}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
           tabIndex={0}
         >
           {children}

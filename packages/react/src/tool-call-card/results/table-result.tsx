@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: rows and columns have no identity but their place
 'use client';
 import type { Table } from '@countersign/protocol';
 import type { ReactNode } from 'react';
@@ -33,6 +32,7 @@ export function TableResult({ columns, rows }: Pick<Table, 'columns' | 'rows'>):
             <thead>
               <tr>
                 {columns.map((name, column) => (
+                  // biome-ignore lint/suspicious/noArrayIndexKey: names may repeat
                   <th key={column} scope="col" data-type={typeOf(column)}>
                     <VisibleText text={String(name)} />
                   </th>
@@ -41,8 +41,10 @@ export function TableResult({ columns, rows }: Pick<Table, 'columns' | 'rows'>):
             </thead>
             <tbody>
               {shown.map((row, index) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: a row has no identity but its place
                 <tr key={index}>
                   {columns.map((_, column) => (
+                    // biome-ignore lint/suspicious/noArrayIndexKey: names may repeat
                     <Cell key={column} value={row[column]} />
                   ))}
                 </tr>
