@@ -19,6 +19,7 @@ export type {
 } from '@countersign/protocol';
 export { type AuditLog, openAuditLog } from './audit/audit-log.ts';
 export type { CallOptions } from './calls/submit.ts';
+export { type Checker, openChecker } from './checker.ts';
 export { loadConfig } from './config/load-config.ts';
 export { type Config, configJsonSchema } from './config/schema.ts';
 export { CountersignError, messageOf } from './countersign-error.ts';

@@ -1,26 +1,20 @@
 import type { Actor, SessionInfo } from '@countersign/protocol';
+import { assemble } from './assemble.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import { drainCalls } from './calls/drain.ts';
 import { CountersignError } from './countersign-error.ts';
-import { checkWorkspace, optionsSchema, type RuntimeOptions } from './options.ts';
-import { parse } from './parse.ts';
-import { compileRules } from './policy/rule-set.ts';
-import { RuntimeCore } from './runtime-core.ts';
+import type { RuntimeOptions } from './options.ts';
+import type { RuntimeCore } from './runtime-core.ts';
 import { Notebook } from './sessions/notebook.ts';
 import { localUser, type SessionOptions } from './sessions/open-sessions.ts';
 import { setPanic } from './sessions/panic.ts';
 import { type Acting, Session } from './sessions/session.ts';
 import type { SessionCore } from './sessions/session-core.ts';
 import type { Lease } from './store/lease.ts';
-import { defaultDataDir, openStore } from './store/open-store.ts';
 import { saveValue } from './store/scopes.ts';
 import { listSessions } from './store/sessions.ts';
-import { builtInToolsets } from './tools/built-in.ts';
-import { Catalogue } from './tools/catalogue.ts';
 import type { Tool } from './tools/tool.ts';
-import type { Toolset } from './tools/toolset.ts';
 import { startUpkeep } from './upkeep.ts';
-import { locate } from './workspace/location.ts';
 
 export interface Runtime {
   /** Real paths. */
@@ -72,38 +66,9 @@ const actorOf = (acting: Acting = {}): Actor => acting.by ?? { id: localUser };
  * ```
  */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const real = (path: string): string => locate(process.cwd(), path).realPath;
-  const parsed = parse(optionsSchema, options, 'invalid-options', 'An option');
-  const dataDir = real(options.dataDir ?? defaultDataDir());
-  const workspace = checkWorkspace(options.workspace, dataDir);
-  const settings = {
-    ...parsed,
-    writableRoots: parsed.writableRoots.map((root) => locate(workspace, root).realPath),
-  };
-  const hostRuleSet = compileRules(options.rules ?? [], 'host');
-
   await using undo = new AsyncDisposableStack();
-  const toolsets = builtInToolsets(options);
-  const families: Toolset[] = Object.values(toolsets);
-  for (const toolset of families) undo.defer(async () => toolset.close?.());
-  const tools = new Catalogue();
-  tools.add([...families.flatMap((toolset) => toolset.tools), ...(options.tools ?? [])]);
-  const store = await openStore({ ...options, dataDir });
-  undo.defer(() => store.close());
-
-  const core = new RuntimeCore({
-    options,
-    settings,
-    workspace,
-    dataDir,
-    hostRuleSet,
-    toolsets,
-    tools,
-    store,
-  });
-  undo.defer(() => core.diffs.close());
-  undo.defer(() => core.checkpoints.close());
-  tools.add(core.checkpoints.tools);
+  const core = await assemble(options, undo);
+  const { store, settings, tools, workspace, dataDir } = core;
   // Its event tells a client that resumes across a restart that the mode in force has changed.
   await store.commit((tx) => saveValue(tx, 'state', 'runtime', 'hostMode', settings.mode));
   await core.lease.renew();

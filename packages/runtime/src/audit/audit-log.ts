@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
-import { type AuditFilter, type AuditPage, auditFilterSchema } from '@countersign/protocol';
+import { type AuditFilter, type AuditPage, type AuditRow, auditFilterSchema } from '@countersign/protocol';
 import { CountersignError } from '../countersign-error.ts';
 import { parse } from '../parse.ts';
 import { type AuditCheck, listAudit, verifyAudit } from '../store/audit.ts';
 import type { Reader } from '../store/driver.ts';
 import { defaultDataDir, openStore, type StoreOptions, sqlitePath } from '../store/open-store.ts';
 import { type AuditFormat, formatAudit } from './export.ts';
+
+const pageRows = 1000;
 
 /** Reads the audit rows of every session. Nothing can change them. */
 export class AuditLog {
@@ -20,13 +22,27 @@ export class AuditLog {
     return listAudit(this.#store, parse(auditFilterSchema, filter, 'invalid-filter', 'The filter'));
   }
 
-  /** Every matching row, newest first, as pieces of one file. */
-  async *export(format: AuditFormat, filter: Omit<AuditFilter, 'limit'> = {}): AsyncGenerator<string> {
-    let page = await this.list({ ...filter, limit: 1000 });
-    yield formatAudit(page.rows, format, true);
-    while (page.next !== undefined) {
-      page = await this.list({ ...filter, limit: 1000, before: page.next });
-      yield formatAudit(page.rows, format, false);
+  /** Every matching row, newest first, a page at a time. Here `limit` bounds them all together. */
+  async *pages({
+    limit = Number.POSITIVE_INFINITY,
+    ...filter
+  }: AuditFilter = {}): AsyncGenerator<AuditRow[]> {
+    let { before } = filter;
+    let left = limit;
+    do {
+      const { rows, next } = await this.list({ ...filter, before, limit: Math.min(left, pageRows) });
+      yield rows;
+      left -= rows.length;
+      before = next;
+    } while (before !== undefined && left > 0);
+  }
+
+  /** The same rows, as pieces of one file. */
+  async *export(format: AuditFormat, filter: AuditFilter = {}): AsyncGenerator<string> {
+    let first = true;
+    for await (const rows of this.pages(filter)) {
+      yield formatAudit(rows, format, first);
+      first = false;
     }
   }
 
