@@ -1,21 +1,17 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { packageFolders } from './packages.ts';
+import { assembleRootPackage } from './root-package.ts';
 import { root, run } from './run.ts';
 import { whenStale } from './stamp.ts';
-
-/** In the order of their imports. */
-export const workspaces = [
-  ...['protocol', 'diff', 'runtime', 'agent', 'adapters', 'react'].map((name) => `packages/${name}`),
-  'apps/demo',
-];
 
 const inputs = [
   'package-lock.json',
   'tsconfig.base.json',
   'scripts/*',
-  ...workspaces.map((folder) => `${folder}/**`),
+  ...packageFolders.map((folder) => `${folder}/**`),
 ];
-const outputs = workspaces.map((folder) => `${folder}/dist`);
+const outputs = ['dist', ...packageFolders.map((folder) => `${folder}/dist`)];
 
 async function bundleStyles(): Promise<void> {
   const { bundle } = await import('lightningcss');
@@ -28,8 +24,9 @@ export function build(): Promise<void> {
   return whenStale('build', inputs, outputs, async () => {
     console.error('Building Countersign');
     for (const output of outputs) rmSync(join(root, output), { recursive: true, force: true });
-    for (const folder of workspaces) await run('tsc', ['--project', `${folder}/tsconfig.build.json`]);
+    for (const folder of packageFolders) await run('tsc', ['--project', `${folder}/tsconfig.build.json`]);
     await bundleStyles();
     await run('vite', ['build', '--logLevel', 'warn'], { cwd: join(root, 'apps/demo') });
+    assembleRootPackage();
   });
 }

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { build } from './build.ts';
 import { installPrograms } from './programs.ts';
+import { writeRootManifest } from './root-package.ts';
 import { root, run } from './run.ts';
 import { whenStale } from './stamp.ts';
 
@@ -33,6 +34,10 @@ async function vitest(projects: string[], args: string[]): Promise<void> {
 
 const tasks: Record<string, (args: string[]) => Promise<void>> = {
   build,
+  async manifest() {
+    writeRootManifest();
+    await run('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund']);
+  },
   async start(args) {
     await build();
     await run(node, [join(root, 'apps/demo/dist/cli/main.js'), ...args], { cwd: process.env.INIT_CWD });
