@@ -9,6 +9,7 @@ import { bundle, type HostPageOptions, hostPage } from '../support/host-page.ts'
 
 const app = `
   import { ApprovalCard, ApprovalDialog, AttentionPill, CountersignProvider, DiffPreview } from '@countersign/react';
+  import { AuditLog, FullAccessBanner, ModeSwitch, PanicButton, PermissionsPanel, PlanView, ToolCallCard } from '@countersign/react';
   import { StrictMode, version } from 'react';
   const approval = {
     id: 'a', callId: 'c', sessionId: 's', tool: 'refund', input: { amount: 4 }, digest: 'd', summary: 'Refund an order',
@@ -24,6 +25,13 @@ const app = `
       <p id="version">{version}</p>
       {extras && <ApprovalCard id="still" approval={approval} onAnswer={() => {}} autoFocus={false} />}
       {extras && <DiffPreview path="a.txt" before="one" after="two" />}
+      {extras && <>
+        <ToolCallCard call={{ id: 'r', tool: 'build', status: 'running' }} output="Building" />
+        <PermissionsPanel rules={[{ id: 'r', source: 'host', rule: { action: 'deny', command: 'rm *' } }]} onAddRule={() => {}} />
+        <AuditLog page={{ rows: [{ seq: 1, time: 0, kind: 'mode', summary: 'Panic stop' }] }} />
+        <PlanView steps={[{ step: 'Build', status: 'pending' }]} />
+        <FullAccessBanner mode="full-access" /><ModeSwitch mode="plan" /><PanicButton onStoppedChange={() => {}} />
+      </>}
     </StrictMode>
   );`;
 

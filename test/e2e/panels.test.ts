@@ -57,6 +57,43 @@ test('a call is asked, allowed, shown and undone on one card', async () => {
   expect(problems).toEqual([]);
 });
 
+test('the keyboard answers one card after another', async () => {
+  const { session, open } = await show('Calls');
+  const { page } = await open();
+  const ready = (id: string) => page.locator(`[data-call-id=${id}][data-state=ready]:focus`).waitFor();
+  const first = session.call('write_file', { path: 'a.txt', content: 'a' }, { callId: 'first' });
+  await ready('first');
+  const second = session.call('write_file', { path: 'b.txt', content: 'b' }, { callId: 'second' });
+  await page.locator('[data-call-id=second][data-state=ready]').waitFor();
+  await ready('first');
+  await page.keyboard.press('y');
+  await ready('second');
+  await page.keyboard.press('n');
+  expect([(await first).status, (await second).status]).toEqual(['done', 'denied']);
+});
+
+test('a card shows what ran after a person edited the input or chose hunks', async () => {
+  const middle = 'same\n'.repeat(20);
+  const { session, answer, open } = await show('Calls', { files: { 'a.txt': `x\n${middle}x\n` } });
+  const command = session.call('run_command', { command: 'touch asked' });
+  await answer({ input: { command: 'touch edited' } });
+  await command;
+  const edit = session.call('edit_file', {
+    path: 'a.txt',
+    old_string: 'x',
+    new_string: 'y',
+    replace_all: true,
+  });
+  await answer({ hunks: [1] });
+  await edit;
+
+  const { page, button } = await open();
+  await button(/Input edited/).click();
+  expect(await page.locator('[data-state=open]').innerText()).not.toContain('touch asked');
+  await button(/1 hunk chosen/).click();
+  await page.getByText('−1 / +1').waitFor();
+});
+
 test('a card streams output, cancels, and loads large results and images on opening', async () => {
   const files = { 'dot.png': Buffer.from(pixel, 'base64'), 'a.txt': '<b>needle</b>\u202e\n' };
   const { session, open } = await show('Calls', { files, rules: [{ action: 'allow', tool: 'run_command' }] });

@@ -67,6 +67,26 @@ it('follows at the bottom, and holds the reader’s place anywhere else while ou
   expect([fromEnd(), pills()]).toEqual([0, []]);
 });
 
+it('follows the page itself, and counts from props with no provider', async () => {
+  const growing = (finished: number) => (
+    <>
+      <div style={{ height: finished * 2000 }} />
+      <AttentionPill finished={finished} />
+    </>
+  );
+  const { rerender } = await render(growing(0));
+  await frames();
+  await rerender(growing(1));
+  await expect.poll(() => scrollY).toBeGreaterThan(500);
+  window.scrollTo(0, 100);
+  await frames();
+  await rerender(growing(3));
+  await frames();
+  expect(scrollY).toBe(100);
+  await page.getByRole('button', { name: '2 new messages' }).click();
+  await expect.poll(() => scrollY).toBeGreaterThan(4500);
+});
+
 it('lets a card that arrives at the bottom take focus, with no pill', async () => {
   const client = await open();
   client.putCall(question(31));
@@ -95,16 +115,17 @@ it('brings back a card that was scrolled away, with focus', async () => {
   await expect.poll(pills).toEqual([]);
 });
 
+function Covered(): ReactNode {
+  const [shown, setShown] = useState(true);
+  return (
+    <>
+      <Conversation />
+      <Dialog open={shown} size="full" title="Settings" onClose={() => setShown(false)} />
+    </>
+  );
+}
+
 it('closes a layer that covers the card, and focuses the card', async () => {
-  function Covered(): ReactNode {
-    const [shown, setShown] = useState(true);
-    return (
-      <>
-        <Conversation />
-        <Dialog open={shown} size="full" title="Settings" onClose={() => setShown(false)} />
-      </>
-    );
-  }
   const client = await open(<Covered />);
   await expect.element(page.getByRole('dialog')).toBeVisible();
   client.putCall(question(31));
@@ -127,18 +148,19 @@ it('stays away while an approval dialog covers the cards', async () => {
   await expect.poll(pills).toEqual([]);
 });
 
+function Windowed(): ReactNode {
+  const [top, setTop] = useState(0);
+  return (
+    <section style={{ height: 300, overflowY: 'auto' }} onScroll={() => setTop(scroller().scrollTop)}>
+      <div style={{ height: 4000, paddingTop: 2000 }}>
+        {Math.abs(top - 2000) < 400 && <ApprovalCard autoFocus={false} />}
+      </div>
+      <AttentionPill following={false} onShow={() => scroller().scrollTo({ top: 2000 })} />
+    </section>
+  );
+}
+
 it('asks a virtualised list to draw the card, and waits for it', async () => {
-  function Windowed(): ReactNode {
-    const [top, setTop] = useState(0);
-    return (
-      <section style={{ height: 300, overflowY: 'auto' }} onScroll={() => setTop(scroller().scrollTop)}>
-        <div style={{ height: 4000, paddingTop: 2000 }}>
-          {Math.abs(top - 2000) < 400 && <ApprovalCard autoFocus={false} />}
-        </div>
-        <AttentionPill following={false} onShow={() => scroller().scrollTo({ top: 2000 })} />
-      </section>
-    );
-  }
   const client = await open(<Windowed />);
   client.putCall(question(31));
   await page.getByRole('button', { name: 'Approval pending' }).click();

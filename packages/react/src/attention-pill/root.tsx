@@ -47,6 +47,14 @@ function scrollerAround(element: Element): Element {
   return /auto|scroll/.test(getComputedStyle(parent).overflowY) ? parent : scrollerAround(parent);
 }
 
+function place(root: HTMLElement, scroller: Element): void {
+  const { left, right, bottom } = scroller.getBoundingClientRect();
+  // For the page itself, and for a scroller that is not laid out, the pills keep to the window.
+  const within = bottom > 0 && scroller !== document.documentElement;
+  root.style.setProperty('--cs-pill-x', within ? `${(left + right) / 2}px` : '');
+  root.style.setProperty('--cs-pill-y', within ? `${bottom}px` : '');
+}
+
 /** Follows the conversation, and watches the cards. As a popover, it opens itself. */
 export const Root: Part<'div', AttentionOptions> = /* @__PURE__ */ forwardRef(function Root(
   {
@@ -81,7 +89,11 @@ export const Root: Part<'div', AttentionOptions> = /* @__PURE__ */ forwardRef(fu
     if (!root) return;
     if (root.popover) root.togglePopover(true);
     const element = (scroller instanceof Element ? scroller : scroller?.current) ?? scrollerAround(root);
-    view.current = { ...follow(element, setAtEnd, following === false), element };
+    const report = (isAtEnd: boolean): void => {
+      setAtEnd(isAtEnd);
+      place(root, element);
+    };
+    view.current = { ...follow(element, report, following === false), element };
     return view.current.stop;
   }, [root, scroller, following]);
 
@@ -94,10 +106,7 @@ export const Root: Part<'div', AttentionOptions> = /* @__PURE__ */ forwardRef(fu
       if (!root || !view.current) return;
       const found = outOfSight(root, pending);
       if (String(found) !== String(unseen)) setUnseen(found);
-      const { left, right, bottom } = view.current.element.getBoundingClientRect();
-      // A scroller that is not laid out has no place, and the pills keep to the window.
-      root.style.setProperty('--cs-pill-x', right ? `${(left + right) / 2}px` : '');
-      root.style.setProperty('--cs-pill-y', bottom > 0 ? `${bottom}px` : '');
+      place(root, view.current.element);
     }
     look();
     const timer = setInterval(() => (pending.length > 0 || root.firstChild) && look(), lookEvery);

@@ -1,8 +1,8 @@
 'use client';
 import type { AuditRow } from '@countersign/protocol';
 import { type ReactNode, useId, useState } from 'react';
-import { Select } from '../permissions-panel/select.tsx';
 import { type Part, part } from '../primitives/parts.ts';
+import { Select } from '../primitives/select.tsx';
 import { useAuditLog } from './root.tsx';
 
 const kinds: AuditRow['kind'][] = [

@@ -1,7 +1,7 @@
 'use client';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { downloadIcon, Icon } from '../primitives/icons.tsx';
 import { composeHandlers, type Part, type PartProps, part } from '../primitives/parts.ts';
-import { ErrorNote } from '../session-controls/error-note.tsx';
 import { type AuditFormat, useAuditLog } from './root.tsx';
 import { Row } from './row.tsx';
 

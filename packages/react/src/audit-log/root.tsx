@@ -2,6 +2,7 @@
 import type { AuditFilter, AuditPage } from '@countersign/protocol';
 import { forwardRef, useEffect, useState } from 'react';
 import type { Client } from '../client/client.ts';
+import { download } from '../primitives/download.ts';
 import { createPartContext, type Part, type PartProps } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { useConnection } from '../provider/hooks.ts';
@@ -51,7 +52,7 @@ export function useAuditLog(): Audit {
   return context.use();
 }
 
-async function download(client: Client, format: AuditFormat, filter: AuditLogFilter): Promise<void> {
+async function exportAll(client: Client, format: AuditFormat, filter: AuditLogFilter): Promise<void> {
   const pages: Blob[] = [];
   let before: number | undefined;
   do {
@@ -59,14 +60,7 @@ async function download(client: Client, format: AuditFormat, filter: AuditLogFil
     pages.push(new Blob([text]));
     before = next;
   } while (before !== undefined);
-  const href = URL.createObjectURL(
-    new Blob(pages, { type: format === 'csv' ? 'text/csv' : 'application/jsonl' }),
-  );
-  Object.assign(document.createElement('a'), {
-    href,
-    download: `audit-${client.sessionId}.${format}`,
-  }).click();
-  URL.revokeObjectURL(href);
+  download(`audit-${client.sessionId}.${format}`, pages);
 }
 
 export const Root: Part<'div', AuditOptions> = /* @__PURE__ */ forwardRef(function Root(
@@ -114,7 +108,7 @@ export const Root: Part<'div', AuditOptions> = /* @__PURE__ */ forwardRef(functi
     onQueryChange?.(queryOf(next));
   }
   const next = page?.next;
-  const save = onExport ?? (client && ((format: AuditFormat) => download(client, format, filter)));
+  const save = onExport ?? (client && ((format: AuditFormat) => exportAll(client, format, filter)));
   const value: Audit = {
     ...{ page, loading, filter, t: useStrings(auditLogStrings) },
     setFilter(wanted) {

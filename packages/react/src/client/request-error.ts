@@ -16,3 +16,8 @@ export class RequestError extends Error implements ErrorInfo {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** By its field and not its class, so that a host's own callback can refuse as the server does. */
+export function hasCode(refusal: unknown, code: string): boolean {
+  return Object(refusal).code === code;
+}

@@ -1,15 +1,15 @@
 'use client';
 import type { Rule, Scope } from '@countersign/protocol';
 import { type FormEvent, useId, useState } from 'react';
+import { hasCode } from '../client/request-error.ts';
+import { Confirmation } from '../primitives/confirmation.tsx';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { composeHandlers, type Part, part } from '../primitives/parts.ts';
 import { RichText } from '../primitives/rich-text.tsx';
+import { Select } from '../primitives/select.tsx';
 import { useAction } from '../primitives/use-action.ts';
 import { RuleText } from '../rules/rule-text.tsx';
-import { Confirmation } from '../session-controls/confirmation.tsx';
-import { ErrorNote } from '../session-controls/error-note.tsx';
-import { hasCode } from '../session-controls/has-code.ts';
 import { usePermissions } from './root.tsx';
-import { Select } from './select.tsx';
 
 interface Subject {
   /** The key of the rule that takes the pattern. */

@@ -2,8 +2,8 @@
 import type { Check, ListedRule, Rule, Scope, ToolInfo } from '@countersign/protocol';
 import { forwardRef, useState } from 'react';
 import { createPartContext, type Part, type PartProps } from '../primitives/parts.ts';
+import { useApprover } from '../provider/use-approver.ts';
 import { useQuery } from '../provider/use-query.ts';
-import { useApprover } from '../session-controls/use-approver.ts';
 import { type Translate, useStrings } from '../strings/strings.tsx';
 import { permissionsPanelStrings } from './strings.ts';
 

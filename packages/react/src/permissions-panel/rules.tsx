@@ -1,14 +1,14 @@
 'use client';
 import type { ListedRule, Rule } from '@countersign/protocol';
 import { type ReactNode, useId, useRef, useState } from 'react';
+import { Batched } from '../primitives/batched.tsx';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { Icon, trashIcon } from '../primitives/icons.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { VisibleText } from '../primitives/visible-text.tsx';
 import { useConnection } from '../provider/hooks.ts';
 import { RuleText } from '../rules/rule-text.tsx';
-import { ErrorNote } from '../session-controls/error-note.tsx';
-import { Batched } from '../tool-call-card/batched.tsx';
 import { usePermissions } from './root.tsx';
 import { VerdictChip } from './verdict-chip.tsx';
 

@@ -1,10 +1,10 @@
 'use client';
 import type { ToolInfo } from '@countersign/protocol';
 import type { ReactNode } from 'react';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
-import { ErrorNote } from '../session-controls/error-note.tsx';
 import { useLocale } from '../strings/strings.tsx';
 import { type ToolSwitches, usePermissions } from './root.tsx';
 

@@ -2,16 +2,16 @@
 import type { ToolInfo } from '@countersign/protocol';
 import { type FormEvent, useEffect, useState } from 'react';
 import { messageOf } from '../client/request-error.ts';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { composeHandlers, type Part, part } from '../primitives/parts.ts';
 import { RichText } from '../primitives/rich-text.tsx';
+import { Select } from '../primitives/select.tsx';
 import { useLatest } from '../primitives/use-latest.ts';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
 import { useSessionState } from '../provider/hooks.ts';
 import { RuleList, RuleText } from '../rules/rule-text.tsx';
-import { ErrorNote } from '../session-controls/error-note.tsx';
 import { usePhrase } from '../strings/strings.tsx';
 import { usePermissions } from './root.tsx';
-import { Select } from './select.tsx';
 import { VerdictChip } from './verdict-chip.tsx';
 
 /** The tool whose calls people most often wonder about. */

@@ -3,15 +3,15 @@ import type { PlanStep } from '@countersign/protocol';
 import { forwardRef } from 'react';
 import { Icon } from '../primitives/icons.tsx';
 import { createPartContext, type Part, type PartProps, part } from '../primitives/parts.ts';
-import { VisibleText } from '../primitives/visible-text.tsx';
-import { useSessionState } from '../provider/hooks.ts';
-import { useStrings } from '../strings/strings.tsx';
 import {
   type Disclosure,
   type DisclosureOptions,
   triggerProps,
   useDisclosure,
-} from '../tool-call-card/use-disclosure.ts';
+} from '../primitives/use-disclosure.ts';
+import { VisibleText } from '../primitives/visible-text.tsx';
+import { useSessionState } from '../provider/hooks.ts';
+import { useStrings } from '../strings/strings.tsx';
 import { planViewStrings } from './strings.ts';
 
 export interface PlanOptions extends DisclosureOptions {

@@ -2,10 +2,10 @@
 import type { DiffFile } from '@countersign/protocol';
 import { type ReactNode, useState } from 'react';
 import { DiffPreview } from '../diff-preview/index.ts';
+import { Batched } from '../primitives/batched.tsx';
 import { chevronRightIcon, Icon } from '../primitives/icons.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
-import { Batched } from '../tool-call-card/batched.tsx';
 import { useRewind } from './root.tsx';
 
 const tones = { added: 'success', deleted: 'danger', modified: undefined, renamed: undefined };

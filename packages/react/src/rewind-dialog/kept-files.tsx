@@ -1,9 +1,9 @@
 'use client';
 import type { KeptFile } from '@countersign/protocol';
 import type { ReactNode } from 'react';
+import { Batched } from '../primitives/batched.tsx';
 import { VisibleText } from '../primitives/visible-text.tsx';
 import { useStrings } from '../strings/strings.tsx';
-import { Batched } from '../tool-call-card/batched.tsx';
 import { rewindDialogStrings } from './strings.ts';
 
 /** The files that a rewind or an undo leaves alone, each with its reason. */

@@ -1,15 +1,15 @@
 'use client';
 import { useId } from 'react';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { alertIcon, checkIcon, Icon } from '../primitives/icons.tsx';
 import { composeHandlers, type Part, type PartProps, part } from '../primitives/parts.ts';
 import { RichText } from '../primitives/rich-text.tsx';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
-import { ErrorNote } from '../session-controls/error-note.tsx';
 import { useLocale } from '../strings/strings.tsx';
 import { KeptFiles } from './kept-files.tsx';
 import { useRewind } from './root.tsx';
 
-/** A choice of checkpoint, when the host named none. */
+/** Names the checkpoint, and offers the others. */
 export const Checkpoints: Part<'label'> = /* @__PURE__ */ part(
   'label',
   'checkpoints',

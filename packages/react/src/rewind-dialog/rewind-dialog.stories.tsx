@@ -45,7 +45,7 @@ const meta = {
   args: {
     ...{ open: true, checkpointId: 'first', preview, onClose: fn() },
     loadRows: (query) => diffs.rows(query),
-    onRewind: fn(() => ({ ...preview, undoId: 'undo' })),
+    onRewind: fn<NonNullable<RewindDialogProps['onRewind']>>(() => ({ ...preview, undoId: 'undo' })),
   },
 } satisfies Meta<RewindDialogProps>;
 export default meta;
@@ -126,7 +126,7 @@ const picking =
     </Connected>
   );
 
-/** With no `checkpointId`, the person picks one. */
+/** Inside a provider, the person can pick the checkpoint. */
 export const PickACheckpoint: Story = {
   render: picking(checkpoints),
   play: async () => expect(await shown('1 file will change')).toBeVisible(),

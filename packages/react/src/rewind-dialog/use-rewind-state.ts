@@ -2,11 +2,11 @@
 import type { Checkpoint, RewindOptions, RewindPreview, RewindResult } from '@countersign/protocol';
 import { useState } from 'react';
 import { useSettled } from '../approval-card/use-settled.ts';
+import { hasCode } from '../client/request-error.ts';
 import type { LoadRows } from '../diff-preview/index.ts';
 import { useAction } from '../primitives/use-action.ts';
+import { useApprover } from '../provider/use-approver.ts';
 import { useQuery } from '../provider/use-query.ts';
-import { hasCode } from '../session-controls/has-code.ts';
-import { useApprover } from '../session-controls/use-approver.ts';
 import { type Translate, useStrings } from '../strings/strings.tsx';
 import { rewindDialogStrings } from './strings.ts';
 
@@ -14,7 +14,7 @@ export type RewindScope = 'both' | 'files' | 'conversation';
 export type RewindRequest = RewindOptions & { checkpointId: string };
 
 export interface RewindSource {
-  /** Where to go back to. Left out, the person picks from the session's checkpoints. */
+  /** Where to go back to. Defaults to the newest checkpoint. The person may pick another. */
   checkpointId?: string;
   defaultScope?: RewindScope;
   /** With no provider: what the rewind would do, and the way to carry it out. An undo is a rewind too. */
@@ -26,7 +26,7 @@ export interface RewindSource {
 }
 
 export interface Rewind extends Pick<RewindSource, 'loadRows' | 'preview' | 'checkpointId'> {
-  /** Given when the person is to pick one. */
+  /** Those to pick from, newest first. */
   checkpoints?: readonly Checkpoint[];
   pick(checkpointId: string): void;
   loading: boolean;
@@ -57,9 +57,8 @@ export function useRewindState(source: RewindSource): Rewind {
   const [stale, setStale] = useState(false);
   const [outcome, setOutcome] = useState<Rewind['outcome']>();
 
-  const picking = !source.checkpointId && !source.preview;
-  const list = useQuery('checkpoints.list', { limit: 200 }, { enabled: picking && !outcome });
-  const checkpointId = source.checkpointId ?? picked ?? list.data?.[0]?.id;
+  const list = useQuery('checkpoints.list', { limit: 200 }, { enabled: !source.preview && !outcome });
+  const checkpointId = picked ?? source.checkpointId ?? list.data?.[0]?.id;
   const asked = useQuery(
     'rewind.preview',
     { checkpointId: checkpointId ?? '' },
@@ -99,20 +98,20 @@ export function useRewindState(source: RewindSource): Rewind {
   };
   return {
     ...{ checkpointId, preview, scope, setScope, keep, setKeep, stale, outcome, t },
-    checkpoints: list.data,
+    checkpoints: !checkpointId || list.data?.some(({ id }) => id === checkpointId) ? list.data : undefined,
     pick(id) {
       setPicked(id);
       setKeep([]);
       setStale(false);
     },
     loadRows: source.loadRows,
-    loading: list.loading || asked.loading,
+    loading: checkpointId ? asked.loading : list.loading,
     apply: ready && changesSomething && !outcome ? () => action.run(() => rewind(forwards)) : undefined,
     undo:
       ready && outcome && !outcome.undone
         ? () => action.run(() => rewind({ checkpointId: outcome.result.undoId, ...what }))
         : undefined,
     busy: action.busy,
-    error: action.error ?? asked.error?.message ?? list.error?.message,
+    error: action.error ?? (checkpointId ? asked : list).error?.message,
   };
 }

@@ -1,5 +1,6 @@
 'use client';
 import { forwardRef, type ReactNode } from 'react';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { alertIcon, Icon, stopIcon } from '../primitives/icons.tsx';
 import {
   classNames,
@@ -13,7 +14,6 @@ import { useAction } from '../primitives/use-action.ts';
 import { VisibleText } from '../primitives/visible-text.tsx';
 import { useConnection } from '../provider/hooks.ts';
 import { useStrings } from '../strings/strings.tsx';
-import { ErrorNote } from './error-note.tsx';
 import { sessionControlStrings } from './strings.ts';
 import { type ModeOptions, type PanicOptions, useMode, usePanic } from './use-controls.ts';
 

@@ -1,11 +1,11 @@
 'use client';
 import type { Mode } from '@countersign/protocol';
 import { forwardRef, useId, useState } from 'react';
+import { Confirmation } from '../primitives/confirmation.tsx';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { classNames, createPartContext, type Part, type PartProps, part } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { useStrings } from '../strings/strings.tsx';
-import { Confirmation } from './confirmation.tsx';
-import { ErrorNote } from './error-note.tsx';
 import { sessionControlStrings } from './strings.ts';
 import { type ModeOptions, useMode } from './use-controls.ts';
 

@@ -1,12 +1,12 @@
 'use client';
 import { forwardRef, useEffect } from 'react';
 import { useSettled } from '../approval-card/use-settled.ts';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { Icon } from '../primitives/icons.tsx';
 import { classNames, composeHandlers, type Part, type PartProps } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { useLatest } from '../primitives/use-latest.ts';
 import { useStrings } from '../strings/strings.tsx';
-import { ErrorNote } from './error-note.tsx';
 import { sessionControlStrings } from './strings.ts';
 import { type PanicOptions, usePanic } from './use-controls.ts';
 

@@ -22,5 +22,4 @@ export const sessionControlStrings = {
   'panicBanner.you': 'You stopped everything.',
   'panicBanner.person': '{name} stopped everything.',
   'panicBanner.text': 'No call runs until someone resumes.',
-  'confirmation.cancel': 'Cancel',
 } satisfies Strings;

@@ -1,7 +1,7 @@
 'use client';
 import type { Mode, Panic } from '@countersign/protocol';
 import { useSessionState } from '../provider/hooks.ts';
-import { useApprover } from './use-approver.ts';
+import { useApprover } from '../provider/use-approver.ts';
 
 export interface ModeOptions {
   /** With no provider: the mode, and the way to change it. */

@@ -5,5 +5,7 @@ export const commonStrings = {
   'common.notLoaded': 'Part of this page could not be loaded. Reload it to try again.',
   'common.moreCharacters': /* @__PURE__ */ plural('{number} more character', '{number} more characters'),
   'common.moreLines': /* @__PURE__ */ plural('{characters}, {number} line', '{characters}, {number} lines'),
+  'common.cancel': 'Cancel',
+  'common.showMore': 'Show {count} more',
   'common.showLess': 'Show less',
 } satisfies Strings;

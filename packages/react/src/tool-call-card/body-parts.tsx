@@ -1,11 +1,11 @@
 'use client';
 import { useState } from 'react';
+import { ErrorNote } from '../primitives/error-note.tsx';
 import { chevronRightIcon, Icon } from '../primitives/icons.tsx';
 import { LongText } from '../primitives/long-text.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
 import { KeptFiles } from '../rewind-dialog/kept-files.tsx';
-import { ErrorNote } from '../session-controls/error-note.tsx';
 import { usePhrase } from '../strings/strings.tsx';
 import { ResultView } from './results/result-view.tsx';
 import { useToolCall } from './root.tsx';

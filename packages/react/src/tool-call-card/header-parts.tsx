@@ -12,12 +12,12 @@ import {
   stopIcon,
 } from '../primitives/icons.tsx';
 import { composeHandlers, type Part, type PartProps, part } from '../primitives/parts.ts';
+import { triggerProps } from '../primitives/use-disclosure.ts';
 import { VisibleText } from '../primitives/visible-text.tsx';
 import { useLocale, usePhrase } from '../strings/strings.tsx';
 import { deciderKey } from './decider.ts';
 import { exitCodeOf } from './results/command-result.tsx';
 import { useToolCall } from './root.tsx';
-import { triggerProps } from './use-disclosure.ts';
 
 const looks: Record<CallStatus, [icon: string, tone?: string]> = {
   planning: [spinnerIcon],

@@ -4,12 +4,12 @@ import { type ComponentType, forwardRef, useState } from 'react';
 import type { LoadRows } from '../diff-preview/index.ts';
 import { createPartContext, type Part, type PartProps } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
+import { type Disclosure, type DisclosureOptions, useDisclosure } from '../primitives/use-disclosure.ts';
 import { useCall, useConnection, useOutput } from '../provider/hooks.ts';
+import { useApprover } from '../provider/use-approver.ts';
 import { useQuery } from '../provider/use-query.ts';
-import { useApprover } from '../session-controls/use-approver.ts';
 import { type Translate, useStrings } from '../strings/strings.tsx';
 import { toolCallCardStrings } from './strings.ts';
-import { type Disclosure, type DisclosureOptions, useDisclosure } from './use-disclosure.ts';
 
 export interface ToolViewProps {
   /** With its whole input and result. */

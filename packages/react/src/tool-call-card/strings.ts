@@ -57,7 +57,6 @@ export const toolCallCardStrings = {
   'toolCallCard.pages': /* @__PURE__ */ plural('{count} result', '{count} results'),
   'toolCallCard.truncated': 'There are more',
   'toolCallCard.hidden': '{count} left out, which may not be read',
-  'toolCallCard.showMore': 'Show {count} more',
   'toolCallCard.image': 'Image from: {summary}',
   'toolCallCard.badImage': 'This image cannot be shown.',
 } satisfies Strings;

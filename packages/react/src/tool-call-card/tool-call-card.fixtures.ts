@@ -1,5 +1,5 @@
 import type { Because, Call, Decision, EndStatus, Result, RuleSource } from '@countersign/protocol';
-import { edit, sql, test } from '../approval-card/stories/calls.fixtures.ts';
+import { edit, test } from '../approval-card/stories/calls.fixtures.ts';
 import { waitingCall } from '../client/waiting-call.ts';
 
 const at = Date.UTC(2026, 4, 12, 9, 30);
@@ -156,7 +156,14 @@ export const webSearched = looked(
     },
   },
 );
-export const queried = ended(sql, 'done', {
+const query = 'select id, customer, total, note from refunds limit 3';
+const select = waitingCall({
+  tool: 'query_database',
+  summary: 'Query shop',
+  input: { query },
+  preview: { kind: 'sql', query, database: 'shop', writable: false },
+});
+export const queried = ended(select, 'done', {
   data: {
     columns: ['id', 'customer', 'total', 'note'],
     rows: [

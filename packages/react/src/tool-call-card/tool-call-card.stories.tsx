@@ -120,8 +120,9 @@ export const Waiting: Story = {
 };
 
 export const Command: Story = opened(calls.exited, /expected 40.005/);
+/** The diff is of what was written: the hunks that were left out are not in it. */
 export const ChosenHunks: Story = opened(
-  { ...calls.edited, decision: { ...byYou, hunks: [0, 2] } },
+  { ...calls.edited, decision: { ...byYou, hunks: [0, 2, 3] } },
   /interface/,
 );
 export const SearchMatches: Story = opened(calls.searched, '3 matches · 2 left out, which may not be read');

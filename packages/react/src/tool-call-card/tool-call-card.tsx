@@ -1,9 +1,11 @@
 'use client';
 import { approvalOf } from '@countersign/protocol/view';
-import { forwardRef } from 'react';
+import { forwardRef, useEffect, useRef } from 'react';
 import { ApprovalCard, type ApprovalCardProps } from '../approval-card/index.ts';
+import { mayTakeFocus } from '../approval-card/keyboard.ts';
+import { focusedElement } from '../primitives/focus.ts';
 import { chevronRightIcon, Icon } from '../primitives/icons.tsx';
-import { classNames, type Part, type PartProps } from '../primitives/parts.ts';
+import { classNames, type Part, type PartProps, useComposedRef } from '../primitives/parts.ts';
 import { useCall } from '../provider/hooks.ts';
 import { useOptionalClient } from '../provider/provider.tsx';
 import { Because, Content, Input, Notices, Reason, Result } from './body-parts.tsx';
@@ -16,20 +18,37 @@ interface OwnProps extends ToolCallOptions {
 }
 export type ToolCallCardProps = PartProps<'div', OwnProps>;
 
+/** An answered card drops the focus. The next question in sight takes it, as it would in one card's queue. */
+function useFocusHandover(asking: boolean, card: { current: HTMLElement | null }): void {
+  const asked = useRef(false);
+  useEffect(() => {
+    if (asked.current && !asking && focusedElement() === document.body) {
+      const root = card.current?.getRootNode() as ParentNode | undefined;
+      const cards = [...(root?.querySelectorAll<HTMLElement>('[data-cs-approval]') ?? [])];
+      cards.find(mayTakeFocus)?.focus({ preventScroll: true });
+    }
+    asked.current = asking;
+  }, [asking, card]);
+}
+
 const Styled: Part<'div', OwnProps> = /* @__PURE__ */ forwardRef(function ToolCallCard(
   { approval = {}, className, children, ...props }: ToolCallCardProps,
-  ref,
+  forwarded,
 ) {
   const client = useOptionalClient();
   const known = useCall(props.callId);
   const call = props.call ?? known;
-  if (call?.approval && approval && (client || approval.onAnswer)) {
+  const asking = !!call?.approval && approval && !!(client || approval.onAnswer);
+  const card = useRef<HTMLDivElement>(null);
+  const ref = useComposedRef(forwarded, card);
+  useFocusHandover(asking && approval.autoFocus !== false, card);
+  if (asking) {
     const question = props.call ? { approval: approvalOf(call) } : { callId: call.id };
     const { id, style, loadRows } = props;
     return <ApprovalCard {...{ id, style, loadRows, className }} {...approval} {...question} ref={ref} />;
   }
   return (
-    <Root {...props} className={classNames('cs cs-surface cs-call', className)} ref={ref}>
+    <Root key={call?.id} {...props} className={classNames('cs cs-surface cs-call', className)} ref={ref}>
       <div className="cs-call-header">
         <Trigger className="cs-call-trigger">
           <Status className="cs-call-status" />

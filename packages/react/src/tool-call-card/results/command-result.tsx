@@ -2,8 +2,10 @@
 import type { Call } from '@countersign/protocol';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { follow } from '../../attention-pill/follow.ts';
+import { previewStrings } from '../../preview-view/preview-strings.ts';
 import { LongText } from '../../primitives/long-text.tsx';
 import { VisibleText } from '../../primitives/visible-text.tsx';
+import { useStrings } from '../../strings/strings.tsx';
 import { useToolCall } from '../root.tsx';
 import { dataOf } from './result-box.tsx';
 
@@ -49,10 +51,14 @@ export function CommandResult(): ReactNode {
   useEffect(() => {
     if (live) lastLive.current = live;
   });
-  const whole = typeof stored === 'string' ? stored : live || lastLive.current;
+  // Applying a trial's changes prints nothing, and its text tells what the trial printed.
+  const printed = call.decision?.trial ? result?.text : stored;
+  const whole = typeof printed === 'string' ? printed : live || lastLive.current;
+  const words = useStrings(previewStrings);
   const start = Math.max(0, Math.floor(whole.length / drawnStep) - 1) * drawnStep;
   const code = exitCodeOf(call);
   const facts = [
+    preview?.kind === 'command' && words(preview.sandboxed ? 'preview.sandboxed' : 'preview.unsandboxed'),
     code !== undefined && t('toolCallCard.exitCode', { code }),
     result && !loading && !whole && t('toolCallCard.noOutput'),
     preview?.kind === 'command' &&

@@ -1,8 +1,8 @@
 'use client';
 import { Fragment, type ReactNode } from 'react';
+import { Batched } from '../../primitives/batched.tsx';
 import { fileIcon, Icon } from '../../primitives/icons.tsx';
 import { VisibleText } from '../../primitives/visible-text.tsx';
-import { Batched } from '../batched.tsx';
 import { useToolCall } from '../root.tsx';
 import { ResultBox } from './result-box.tsx';
 

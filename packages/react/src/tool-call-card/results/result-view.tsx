@@ -38,7 +38,7 @@ function drawResult(call: Call): ReactNode {
 
 export function ResultView(): ReactNode {
   const { call, output, loading, views = {}, loadRows, t } = useToolCall();
-  const { tool, status, preview, result, decision } = call;
+  const { tool, status, preview, result } = call;
   const HostView = status === 'done' && Object.hasOwn(views, tool) ? views[tool] : undefined;
   const data = dataOf(call);
   const started = status === 'running' || !!result?.receipt?.startedAt;
@@ -54,17 +54,11 @@ export function ResultView(): ReactNode {
   }
   if (prints) return <CommandResult />;
 
-  const { hunks } = decision ?? {};
   // Fields only repeat the input, which is worth the room when there is no result to show.
   const planned = preview && (preview.kind !== 'fields' || status !== 'done');
   return (
     <>
-      {planned && (
-        <PreviewView
-          preview={preview}
-          diff={{ loadRows, hunks, disabled: true, onHunksChange: hunks && (() => {}) }}
-        />
-      )}
+      {planned && <PreviewView preview={preview} diff={{ loadRows }} />}
       {output && !result && <CommandResult />}
       {result?.images?.map((image, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the images of a result never move

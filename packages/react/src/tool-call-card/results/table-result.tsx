@@ -1,9 +1,9 @@
 'use client';
 import type { Table } from '@countersign/protocol';
 import type { ReactNode } from 'react';
+import { Batched } from '../../primitives/batched.tsx';
 import { LongText } from '../../primitives/long-text.tsx';
 import { VisibleText } from '../../primitives/visible-text.tsx';
-import { Batched } from '../batched.tsx';
 import { useToolCall } from '../root.tsx';
 import { dataOf, ResultBox } from './result-box.tsx';
 

@@ -1,11 +1,11 @@
 'use client';
 import type { ReactNode } from 'react';
 import { useSettled } from '../approval-card/use-settled.ts';
-import { Dialog } from '../primitives/dialog.tsx';
-import { useAction } from '../primitives/use-action.ts';
+import { commonStrings } from '../strings/common-strings.ts';
 import { useStrings } from '../strings/strings.tsx';
+import { Dialog } from './dialog.tsx';
 import { ErrorNote } from './error-note.tsx';
-import { sessionControlStrings } from './strings.ts';
+import { useAction } from './use-action.ts';
 
 export interface ConfirmationProps {
   title: string;
@@ -18,7 +18,7 @@ export interface ConfirmationProps {
 }
 
 function Question({ label, onConfirm, onClose, children }: ConfirmationProps): ReactNode {
-  const t = useStrings(sessionControlStrings);
+  const t = useStrings(commonStrings);
   const { run, busy, error } = useAction();
   // The double click that opened it must not also confirm it.
   const settled = useSettled('');
@@ -30,7 +30,7 @@ function Question({ label, onConfirm, onClose, children }: ConfirmationProps): R
       </div>
       <div className="cs-dialog-footer">
         <button type="button" className="cs-button" onClick={onClose}>
-          {t('confirmation.cancel')}
+          {t('common.cancel')}
         </button>
         <button
           type="button"

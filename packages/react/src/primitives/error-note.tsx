@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { alertIcon, Icon } from '../primitives/icons.tsx';
-import { VisibleText } from '../primitives/visible-text.tsx';
+import { alertIcon, Icon } from './icons.tsx';
+import { VisibleText } from './visible-text.tsx';
 
 /** Why a request failed, announced as it appears. */
 export function ErrorNote({ message }: { message: string | undefined }): ReactNode {

@@ -1,6 +1,6 @@
 'use client';
 import { type MouseEvent, useId, useState } from 'react';
-import { composeHandlers, type PartProps } from '../primitives/parts.ts';
+import { composeHandlers, type PartProps } from './parts.ts';
 
 export interface DisclosureOptions {
   open?: boolean;

@@ -1,7 +1,7 @@
 'use client';
 import { type ReactNode, useState } from 'react';
+import { commonStrings } from '../strings/common-strings.ts';
 import { useStrings } from '../strings/strings.tsx';
-import { toolCallCardStrings } from './strings.ts';
 
 const batchSize = 100;
 
@@ -12,7 +12,7 @@ export interface BatchedProps<Item> {
 
 /** Draws a long list a batch at a time, so that thousands of items cost no more than a hundred. */
 export function Batched<Item>({ items, children }: BatchedProps<Item>): ReactNode {
-  const t = useStrings(toolCallCardStrings);
+  const t = useStrings(commonStrings);
   const [limit, setLimit] = useState(batchSize);
   const count = Math.min(batchSize, items.length - limit);
   return (
@@ -20,7 +20,7 @@ export function Batched<Item>({ items, children }: BatchedProps<Item>): ReactNod
       {children(items.slice(0, limit))}
       {count > 0 && (
         <button type="button" className="cs-link cs-show-more" onClick={() => setLimit(limit + batchSize)}>
-          {t('toolCallCard.showMore', { count })}
+          {t('common.showMore', { count })}
         </button>
       )}
     </>

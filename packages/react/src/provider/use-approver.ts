@@ -1,7 +1,7 @@
 'use client';
 import type { Client } from '../client/client.ts';
-import { useConnection } from '../provider/hooks.ts';
-import { useOptionalClient } from '../provider/provider.tsx';
+import { useConnection } from './hooks.ts';
+import { useOptionalClient } from './provider.tsx';
 
 export interface Approver {
   /** Absent for a viewer and outside a provider, where a control that changes something is not offered. */
