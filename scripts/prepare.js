@@ -5,10 +5,11 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const scripts = dirname(fileURLToPath(import.meta.url));
-const { npm_command: command = '', npm_config_local_prefix: project = '.' } = process.env;
+const { npm_command: command = '', npm_config_local_prefix: project } = process.env;
 
 // npm also runs `prepare` after an install in the checkout itself. That needs no build, and no newer Node.
-const installsCheckout = !['pack', 'publish'].includes(command) && realpathSync(project) === dirname(scripts);
+const installsCheckout =
+  !['pack', 'publish'].includes(command) && project && realpathSync(project) === dirname(scripts);
 
 if (!installsCheckout) {
   // These describe the command that is packing, and would misdirect the install that the build may need.

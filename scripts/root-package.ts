@@ -1,8 +1,8 @@
 // The root package holds a copy of every other one. It cannot depend on them instead, because an install
 // from a git URL or from one tarball has nowhere to get them.
-import { chmodSync, cpSync, globSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { type Manifest, nameInRoot, packageFolders, readManifest } from './packages.ts';
+import { entryPoints, type Manifest, nameInRoot, packageFolders, readManifest } from './packages.ts';
 import { root } from './run.ts';
 
 const copyOf = (folder: string): string => `dist/${basename(folder)}`;
@@ -11,14 +11,12 @@ const sorted = <Value>(entries: [string, Value][]): Record<string, Value> =>
   Object.fromEntries(entries.toSorted(([a], [b]) => a.localeCompare(b, 'en')));
 
 function exportsOf(folder: string): [string, Record<string, string>][] {
-  const { name, exports = {} } = readManifest(folder);
-  return Object.entries(exports).flatMap(([subpath, targets]) => {
-    if (typeof targets === 'string') return [];
-    const built = Object.entries(targets)
-      .filter(([condition]) => condition !== 'countersign-source')
-      .map(([condition, file]) => [condition, `./${posix.join(copyOf(folder), file)}`]);
-    return [[nameInRoot(posix.join(name, subpath)).replace('countersign', '.'), Object.fromEntries(built)]];
-  });
+  return entryPoints(folder).map(({ specifier, built }) => [
+    nameInRoot(specifier).replace('countersign', '.'),
+    Object.fromEntries(
+      Object.entries(built).map(([condition, file]) => [condition, `./${posix.join(copyOf(folder), file)}`]),
+    ),
+  ]);
 }
 
 /** The root's manifest, with the exports and the dependencies that follow from those of the packages. */
@@ -63,5 +61,4 @@ export function assembleRootPackage(): void {
       writeFileSync(join(copy, file), code.replace(/(?<=['"`])@countersign\/[\w-]+/g, nameInRoot));
     }
   }
-  chmodSync(join(root, copyOf('apps/demo'), 'dist/cli/main.js'), 0o755);
 }

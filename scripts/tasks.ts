@@ -32,6 +32,8 @@ async function vitest(projects: string[], args: string[]): Promise<void> {
   await run('vitest', ['run', ...picked, ...args], quiet);
 }
 
+const examples = ['express-refunds', 'next-chat'];
+
 const tasks: Record<string, (args: string[]) => Promise<void>> = {
   build,
   async manifest() {
@@ -41,6 +43,15 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
   async start(args) {
     await build();
     await run(node, [join(root, 'apps/demo/dist/cli/main.js'), ...args], { cwd: process.env.INIT_CWD });
+  },
+  async example([name = '']) {
+    if (!examples.includes(name)) {
+      console.error(`Name an example: npm run example ${examples.join(', or ')}.`);
+      process.exit(1);
+    }
+    await build();
+    for (const script of ['build', 'start'])
+      await run('npm', ['run', script, `--workspace=apps/${name}`], quiet);
   },
   test: (args) => vitest(['node', 'browser', 'stories', 'e2e'], args),
   'test:integration': (args) => vitest(['integration'], args),
