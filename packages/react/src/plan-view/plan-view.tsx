@@ -12,7 +12,7 @@ const Styled: Part<'div', PlanOptions> = /* @__PURE__ */ forwardRef(function Pla
   const t = useStrings(planViewStrings);
   return (
     <Root {...props} className={classNames('cs cs-surface cs-plan', props.className)} ref={ref}>
-      <Trigger className="cs-plan-trigger">
+      <Trigger className="cs-disclosure cs-plan-trigger">
         <Icon path={listIcon} />
         <b>{t('planView.title')}</b>
         <Current className="cs-plan-current" />

@@ -50,7 +50,7 @@ const Styled: Part<'div', OwnProps> = /* @__PURE__ */ forwardRef(function ToolCa
   return (
     <Root key={call?.id} {...props} className={classNames('cs cs-surface cs-call', className)} ref={ref}>
       <div className="cs-call-header">
-        <Trigger className="cs-call-trigger">
+        <Trigger className="cs-disclosure cs-call-trigger">
           <Status className="cs-call-status" />
           <span className="cs-call-line">
             <Summary className="cs-call-summary" />
