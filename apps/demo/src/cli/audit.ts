@@ -1,0 +1,51 @@
+import { once } from 'node:events';
+import { realpathSync } from 'node:fs';
+import { type AuditFilter, type AuditLog, type AuditRow, openAuditLog } from '@countersign/runtime';
+import { type Flags, optionsOf } from './flags.ts';
+import { printable } from './terminal.ts';
+
+type AuditFlags = Flags &
+  Pick<AuditFilter, 'tool' | 'verdict' | 'by' | 'text' | 'since' | 'until' | 'limit'> & {
+    verify?: boolean;
+    format: 'text' | 'jsonl' | 'csv';
+    session?: string;
+  };
+
+function lineOf({ seq, time, kind, verdict, by, summary, rule, reason, outcome }: AuditRow): string {
+  const what = kind === 'decision' ? verdict : kind;
+  const details = [
+    by && `by ${by}`,
+    rule ? JSON.stringify(rule) : kind === 'decision' && reason,
+    outcome,
+  ].filter(Boolean);
+  const when = `${new Date(time).toISOString().slice(0, 19)}Z`;
+  return printable(
+    `${String(seq).padStart(6)}  ${when}  ${what?.padEnd(7)}  ${summary}  (${details.join('; ')})`,
+  );
+}
+
+async function* pieces(log: AuditLog, flags: AuditFlags): AsyncGenerator<string> {
+  const { format, session: sessionId, tool, verdict, by, text, since, until, limit } = flags;
+  const workspace = flags.workspace && realpathSync(flags.workspace);
+  const filter = { sessionId, workspace, tool, verdict, by, text, since, until };
+  if (format !== 'text') return yield* log.export(format, { ...filter, limit });
+  for await (const rows of log.pages({ ...filter, limit: limit ?? 50 }))
+    yield rows.map((row) => `${lineOf(row)}\n`).join('');
+}
+
+export async function audit(flags: AuditFlags): Promise<void> {
+  const log = await openAuditLog(await optionsOf(flags));
+  if (flags.verify) {
+    const found = await log.verify();
+    console.log(
+      found.intact
+        ? `The audit log is intact: ${found.rows} rows, ending in ${found.hash || 'no hash'}.`
+        : `The audit log is broken. ${found.problem}`,
+    );
+    process.exitCode = found.intact ? 0 : 1;
+  } else {
+    for await (const piece of pieces(log, flags))
+      if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+  }
+  await log.close();
+}
