@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { root } from '../../scripts/run.ts';
+import { button, openPage, run, start } from '../support/as-user.ts';
+
+const app = join(root, 'apps/next-chat');
+
+test('the Next.js example builds, and its chat edits a file only with a yes from its owner', async () => {
+  await run(app, ['npm', 'run', 'build']);
+  const server = start(app, ['node', 'server.ts'], { PORT: '0' });
+  const folder = await server.printed(/The notes are in (.+)\n/);
+  const url = await server.printed(/Open (\S+)/);
+  const notes = (): string => readFileSync(join(folder, 'author/notes.md'), 'utf8');
+
+  async function signIn(account: string) {
+    const tab = await openPage(url);
+    await tab.page.getByLabel('Account').selectOption(account);
+    await tab.page.getByLabel('Password').fill(await server.printed(RegExp(`${account} +(\\S+)`)));
+    await button(tab.page, 'Sign in').click();
+    await tab.page.getByText(`Signed in as ${account}`).waitFor();
+    return tab;
+  }
+  const { page, problems } = await signIn('author');
+  async function send(text: string): Promise<void> {
+    await page.getByLabel('Message').fill(text);
+    await button(page, 'Send').click();
+    await page.locator('[data-cs-approval]').getByText(`- ${text}`).waitFor();
+  }
+
+  const sent = page.waitForRequest('**/api/chat');
+  await send('Water the plants');
+  expect(notes()).toBe('# Notes\n\n');
+
+  // Neither a stranger nor another account reaches the question.
+  const editor = await signIn('editor');
+  const questions = `${url}/countersign/sessions/author/approvals.list`;
+  expect((await editor.page.request.post(questions, { data: {} })).status()).toBe(403);
+  expect((await fetch(questions, { method: 'POST' })).status).toBe(401);
+  expect((await fetch(`${url}/api/chat`, { method: 'POST' })).status).toBe(401);
+
+  await button(page, 'Allow').click();
+  await page.getByText('It is in your notes.').waitFor();
+  await button(page, 'Undo').waitFor();
+  expect(notes()).toBe('# Notes\n\n- Water the plants\n');
+
+  // The same history again gets the first result.
+  const again = await page.request.post(`${url}/api/chat`, { data: (await sent).postDataJSON() });
+  expect(await again.text()).toContain('"status":"done"');
+
+  await send('Sell the plants');
+  await button(page, 'Deny').click();
+  await page.getByText('Your notes are as they were.').waitFor();
+  expect(notes()).toBe('# Notes\n\n- Water the plants\n');
+
+  await send('Buy more plants');
+  await page.reload();
+  await button(page, 'Allow').click();
+  await expect.poll(notes).toBe('# Notes\n\n- Buy more plants\n- Water the plants\n');
+  expect([...problems, ...editor.problems]).toEqual([]);
+});
