@@ -13,7 +13,7 @@ import {
   useSessionState,
   VisibleText,
 } from '@countersign/react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useRef, useState } from 'react';
 import { openSession } from './address.ts';
 import { Composer } from './composer.tsx';
 import { IconButton } from './icon.tsx';
@@ -21,7 +21,11 @@ import { Panel, type PanelName } from './panel.tsx';
 import { Settings, useFlow } from './settings.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { Timeline } from './timeline.tsx';
+import { useRewindKey } from './use-rewind-key.ts';
 import { Welcome } from './welcome.tsx';
+
+/** Below this width a panel covers the conversation. */
+const isNarrow = (): boolean => matchMedia('(width < 900px)').matches;
 
 export function App(): ReactNode {
   const client = useClient();
@@ -35,17 +39,7 @@ export function App(): ReactNode {
   const [rewind, setRewind] = useState<{ checkpointId?: string }>();
   const scroller = useRef<HTMLDivElement>(null);
 
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent): void {
-      // On some layouts AltGr reports Ctrl and Alt, and types a letter.
-      if (!event.ctrlKey || !event.altKey || event.getModifierState('AltGraph')) return;
-      if (/^[a-z]$/i.test(event.key) ? event.key.toLowerCase() !== 'z' : event.code !== 'KeyZ') return;
-      event.preventDefault();
-      setRewind({});
-    }
-    addEventListener('keydown', onKeyDown);
-    return () => removeEventListener('keydown', onKeyDown);
-  }, []);
+  useRewindKey(useCallback(() => setRewind({}), []));
 
   function show(name?: typeof panel): void {
     setPanel(name);
@@ -78,11 +72,20 @@ export function App(): ReactNode {
       >
         <Settings flow={flow} onFlow={setFlow} />
       </Sidebar>
+      {menuOpen && (
+        <button
+          type="button"
+          className="backdrop"
+          aria-hidden
+          tabIndex={-1}
+          onClick={() => setMenuOpen(false)}
+        />
+      )}
       <main className="chat">
         <header className="bar">
           <IconButton name="menu" label="Menu" onClick={() => setMenuOpen(true)} />
           <h1>
-            <VisibleText text={title ?? 'New session'} />
+            <VisibleText text={title ?? 'Untitled session'} />
           </h1>
           <ModeSwitch />
           <IconButton name="rewind" label="Rewind (Ctrl+Alt+Z)" onClick={() => setRewind({})} />
@@ -103,7 +106,7 @@ export function App(): ReactNode {
           </Timeline>
         </div>
         <div className="dock">
-          <PlanView />
+          <PlanView defaultOpen={!isNarrow()} />
           {model && <Composer model={model} onSend={send} />}
         </div>
       </main>
@@ -123,7 +126,7 @@ export function App(): ReactNode {
         scroller={scroller}
         countInTitle
         onOpenSession={openSession}
-        onShow={() => show(matchMedia('(width < 900px)').matches ? undefined : panel)}
+        onShow={() => show(isNarrow() ? undefined : panel)}
       />
     </div>
   );

@@ -91,7 +91,7 @@ export function Composer({
               <button
                 key={path}
                 type="button"
-                className="cs-chip"
+                className="cs-chip pin"
                 aria-label={`Unpin ${path}`}
                 onClick={() => attempt(() => client.request('turns.unpin', { path }))}
               >

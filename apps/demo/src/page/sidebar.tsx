@@ -45,7 +45,7 @@ export function Sidebar({ open, onClose, panel, onPanel, mayStart, children }: S
             onClick={onClose}
           >
             <span>
-              <VisibleText text={title ?? 'New session'} />
+              <VisibleText text={title ?? 'Untitled session'} />
             </span>
             {waiting > 0 && (
               <span className="cs-chip" data-tone="warning">

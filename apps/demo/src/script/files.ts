@@ -1,4 +1,4 @@
-import type { Scene, ScriptedResult, ScriptRun } from '@countersign/agent';
+import type { Scene, ScriptRun } from '@countersign/agent';
 import {
   act,
   block,
@@ -22,9 +22,12 @@ function contentIn(message: string, path: string): string {
 }
 
 /** The file is somebody's work by now, so the line goes below what it holds. */
-function* append(path: string, line: string, failure: ScriptedResult): ScriptRun {
+function* append(path: string, line: string, otherwise: () => ScriptRun | string): ScriptRun {
   const read = yield* call(`Let me see what is at ${code(path)}.`, 'read_file', { path });
-  if (read.failed) return setback(failure);
+  if (read.failed) {
+    const next = otherwise();
+    return typeof next === 'string' ? next : yield* next;
+  }
   const present = linesOf(read)
     .map((numbered) => numbered.replace(/^\s*\d+\t/, ''))
     .join('\n');
@@ -37,25 +40,25 @@ function* append(path: string, line: string, failure: ScriptedResult): ScriptRun
 }
 
 function* create(path: string, line: string, lead: string): ScriptRun {
-  // Reading first would let the write replace a file that is already there.
   const result = yield* act(lead, `Create ${path}`, 'write_file', { path, content: `${line}\n` });
   if (wasAmended(result)) return `Done, with your change:\n\n${block(result.text)}`;
   if (!result.failed) return `${code(path)} is written. Undo on its card takes that back.`;
   if (!wasDenied(result))
-    return /\bread\b/.test(result.text) ? yield* append(path, line, result) : setback(result);
+    return /\bread\b/.test(result.text) ? yield* append(path, line, () => setback(result)) : setback(result);
   const wanted = fileIn((reasonOf(result) ?? '').replaceAll(path, ''));
   return wanted
     ? yield* create(wanted, line, `${setback(result)}\n\nI will use that name.`)
     : setback(result);
 }
 
-export function createFile({ message }: Scene): ScriptRun {
+export function createFile({ message, earlier }: Scene): ScriptRun {
   const path = fileIn(message) ?? 'hello.txt';
-  return create(
-    path,
-    contentIn(message, path),
-    'I will write the file. Nothing touches the disk until you allow it.',
-  );
+  const line = contentIn(message, path);
+  const write = (): ScriptRun =>
+    create(path, line, 'I will write the file. Nothing touches the disk until you allow it.');
+  // The runtime refuses to replace a file that the agent has not seen. One that it has seen is the script's to spare.
+  const seen = earlier.some(({ input, failed }) => !failed && (input as { path?: string }).path === path);
+  return seen ? append(path, line, write) : write();
 }
 
 export function* showFile({ message }: Scene): ScriptRun {

@@ -28,7 +28,7 @@ function* investigate(): ScriptRun<typeof faults | undefined> {
     calls: [
       { tool: 'read_file', input: { path } },
       { tool: 'read_file', input: { path: 'test/cart.test.js' } },
-      { tool: 'search_codebase', input: { pattern: 'total\\(' } },
+      { tool: 'search_codebase', input: { pattern: 'subtotal' } },
     ],
   };
   return faults.filter(({ edit }) => source?.text.includes(edit.old_string));
@@ -75,7 +75,7 @@ export function* planAndFix(): ScriptRun {
     call(text, 'update_plan', {
       plan: steps.map((step, index) => ({
         step,
-        status: index < done ? 'completed' : index === done ? 'in_progress' : 'pending',
+        status: index < done ? 'completed' : index === done && text === '' ? 'in_progress' : 'pending',
       })),
     });
 
