@@ -5,7 +5,7 @@ import { mkdir, mkdtempDisposable, writeFile } from 'node:fs/promises';
 import { createServer as createHttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { personStopped, toAiTools } from '@countersign/adapters/ai-sdk';
 import { createRuntime } from '@countersign/runtime';
 import { createServer } from '@countersign/runtime/server';
@@ -19,7 +19,13 @@ process.env.LOGIN_SECRET ??= randomBytes(32).toString('base64url');
 // Everything starts afresh each time. A real app keeps its `dataDir`.
 await using notes = await mkdtempDisposable(join(tmpdir(), 'notes-'));
 await using data = await mkdtempDisposable(join(tmpdir(), 'notes-data-'));
-const runtime = await createRuntime({ workspace: notes.path, dataDir: data.path, outsideReads: 'deny' });
+const runtime = await createRuntime({
+  workspace: notes.path,
+  dataDir: data.path,
+  // People write their own rules, so what keeps them out of each other's folders must not be a rule.
+  authorize: ({ effects, workspace }) =>
+    effects.every((effect) => 'realPath' in effect && effect.realPath.startsWith(workspace + sep)),
+});
 
 // Each account owns one session, in a folder of its own.
 for (const account of accounts) {
@@ -29,9 +35,9 @@ for (const account of accounts) {
   await runtime.openSession({ id: account, owner: account, workspace });
 }
 
-globalThis.assistantFor = async (account) => ({
+globalThis.assistantFor = async (account, turnId) => ({
   model,
-  tools: toAiTools(await runtime.openSession({ id: account }), { only: ['read_file', 'edit_file'] }),
+  tools: toAiTools(await runtime.openSession({ id: account }), { only: ['read_file', 'edit_file'], turnId }),
   stopWhen: [stepCountIs(10), personStopped],
 });
 

@@ -25,17 +25,20 @@ test('the Next.js example builds, and its chat edits a file only with a yes from
   async function send(text: string): Promise<void> {
     await page.getByLabel('Message').fill(text);
     await button(page, 'Send').click();
-    await page.locator('[data-cs-approval]').getByText(`- ${text}`).waitFor();
+    await page.locator('[data-cs-approval]').getByText(`- ${text}`).first().waitFor();
   }
 
   const sent = page.waitForRequest('**/api/chat');
   await send('Water the plants');
   expect(notes()).toBe('# Notes\n\n');
 
-  // Neither a stranger nor another account reaches the question.
+  // Neither a stranger nor another account reaches the question or the notes.
   const editor = await signIn('editor');
   const questions = `${url}/countersign/sessions/author/approvals.list`;
   expect((await editor.page.request.post(questions, { data: {} })).status()).toBe(403);
+  const data = { tool: 'read_file', input: { path: '../author/notes.md' } };
+  const check = await editor.page.request.post(`${url}/countersign/sessions/editor/calls.check`, { data });
+  expect((await check.json()).verdict).toBe('deny');
   expect((await fetch(questions, { method: 'POST' })).status).toBe(401);
   expect((await fetch(`${url}/api/chat`, { method: 'POST' })).status).toBe(401);
 
@@ -53,9 +56,11 @@ test('the Next.js example builds, and its chat edits a file only with a yes from
   await page.getByText('Your notes are as they were.').waitFor();
   expect(notes()).toBe('# Notes\n\n- Water the plants\n');
 
-  await send('Buy more plants');
+  // In a new chat the same words are a new call, and its question outlives a reload.
+  await page.reload();
+  await send('Water the plants');
   await page.reload();
   await button(page, 'Allow').click();
-  await expect.poll(notes).toBe('# Notes\n\n- Buy more plants\n- Water the plants\n');
+  await expect.poll(notes).toBe('# Notes\n\n- Water the plants\n- Water the plants\n');
   expect([...problems, ...editor.problems]).toEqual([]);
 });

@@ -1,12 +1,12 @@
 import { usePendingApprovals, useSessionEvent } from '@countersign/react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { dollars, type Order } from '../server/orders.ts';
 import { api } from './api.ts';
 
 export function Orders(): ReactNode {
   const [orders, setOrders] = useState<Order[]>([]);
-  const load = (): Promise<void> => api<Order[]>('GET', 'orders').then(setOrders);
-  useEffect(() => void api<Order[]>('GET', 'orders').then(setOrders), []);
+  const load = useCallback(() => void api<Order[]>('GET', 'orders').then(setOrders), []);
+  useEffect(load, [load]);
   useSessionEvent((event) => event.type === 'call' && event.call.status === 'done' && load());
   const waiting = usePendingApprovals().map(({ input }) => (input as { orderId: string }).orderId);
 

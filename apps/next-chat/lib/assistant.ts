@@ -12,5 +12,5 @@ declare global {
    * Set by server.ts. Next bundles each route with its own copy of what it imports, and there must be one
    * runtime, so the routes reach it through this.
    */
-  var assistantFor: (account: Account) => Promise<Assistant>;
+  var assistantFor: (account: Account, turnId?: string) => Promise<Assistant>;
 }

@@ -7,5 +7,5 @@ export const heading = '# Notes\n\n';
 export const model: LanguageModel = scriptedModel(function* ({ message }) {
   const input = { path: 'notes.md', old_string: heading, new_string: `${heading}- ${message}\n` };
   const [edit] = yield { text: 'I will add that to your notes.', calls: [{ tool: 'edit_file', input }] };
-  return edit?.failed ? `Your notes are as they were. ${edit.text}` : 'It is in your notes.';
+  return edit?.failed ? 'Your notes are as they were.' : 'It is in your notes.';
 });

@@ -8,8 +8,9 @@ export async function POST(request: Request): Promise<Response> {
   const history = await safeValidateUIMessages({ messages: body?.messages });
   if (!history.success) return new Response('The body holds no valid messages.', { status: 400 });
 
-  // The history comes from the browser and is not trusted. An answer comes only through Countersign's socket.
-  const assistant = await assistantFor(account);
+  // The message's id tells a request that was sent again from the same words typed again.
+  const assistant = await assistantFor(account, history.data.findLast(({ role }) => role === 'user')?.id);
+  // Nothing in this history counts as a yes. Answers come only through Countersign's own socket.
   const messages = await convertToModelMessages(history.data, { tools: assistant.tools });
   // With no abortSignal, a question outlives a reload of the page.
   return streamText({ ...assistant, messages }).toUIMessageStreamResponse();
