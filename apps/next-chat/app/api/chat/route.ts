@@ -11,7 +11,10 @@ export async function POST(request: Request): Promise<Response> {
   // The message's id tells a request that was sent again from the same words typed again.
   const assistant = await assistantFor(account, history.data.findLast(({ role }) => role === 'user')?.id);
   // Nothing in this history counts as a yes. Answers come only through Countersign's own socket.
-  const messages = await convertToModelMessages(history.data, { tools: assistant.tools });
+  const messages = await convertToModelMessages(history.data, {
+    tools: assistant.tools,
+    ignoreIncompleteToolCalls: true,
+  });
   // With no abortSignal, a question outlives a reload of the page.
   return streamText({ ...assistant, messages }).toUIMessageStreamResponse();
 }
