@@ -54,7 +54,9 @@ describe('read-only commands', () => {
       time timeout 5s nice -n 5 cat README.md 2>/dev/null
       cat <<'EOF'⏎$(rm x)⏎EOF
       cat .env.example # and not .env
-      ps aux | grep node
+      ps aux | grep node; lsof -i :3000; ss -ltnp
+      python3 -V; java -version; pip list; pip show requests; uv pip freeze
+      cd $(pwd) && ls "$(pwd)/src"
       git log | rg --hidden fix
       git diff HEAD~1 .
       cd src && ls && cd - && ls
@@ -166,6 +168,9 @@ describe('read-only commands', () => {
       cat <<EOF⏎\${x:-'$(touch made)'}⏎EOF
       echo "\${x:-$'\x24(touch made)'}"
       x=(a[$(touch made)])b
+      eval x[1]=($(touch made))
+      ss -K
+      pip list --python ./x
       timeout 5 CI=./x ls
       ps eww`;
     expect(await misjudged(commands, 'ask')).toEqual([]);

@@ -3,7 +3,7 @@ import { type Answer, defineTool, type Rule } from '@countersign/runtime';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { needsConfirmation } from '../packages/runtime/src/policy/choices.ts';
-import { allow, anyCommand, ask, deny, edits, project, readOnly } from './permissions-fixture.ts';
+import { allow, anyCommand, ask, deny, edits, lines, project, readOnly } from './permissions-fixture.ts';
 
 const commands = (...patterns: (string | string[])[]): Rule[] =>
   patterns.map((command) => allow({ command }));
@@ -31,6 +31,18 @@ test('what is similar to a command', async () => {
     'mkdir -p lib && cp src/a.ts lib': commands('mkdir *', 'cp *'),
     "sed -i '' s/a/b/ src/a.ts": commands('sed -i *'),
     'npm test > log': [...commands('npm test *'), edits],
+    'git checkout -b fix': commands('git checkout -b *'),
+    'find src | xargs grep one': [readOnly, ...commands('xargs grep *')],
+    'find src | xargs npx prettier': [readOnly, ...commands('xargs npx prettier *')],
+    'make -j4 test V=1': commands('make -j4 test *'),
+    'mvn -pl core clean install -DskipTests': commands('mvn -pl core clean install *'),
+    './gradlew :app:test --tests A': commands('./gradlew :app:test *'),
+    'cmake --build out': commands('cmake --build *'),
+    'cargo +nightly fmt --all': commands('cargo +nightly fmt *'),
+    'npm run -s build': commands('npm run -s build *'),
+    'yarn workspace web build': commands('yarn workspace web build *'),
+    'docker compose -f a.yml logs web': commands('docker compose -f a.yml logs *'),
+    'gcloud compute instances list': commands('gcloud compute instances list *'),
     'git stash': commands('git stash'),
     make: commands('make'),
     'npm --unheard-of y test': commands('npm --unheard-of y test'),
@@ -57,6 +69,33 @@ test('what is similar to a command', async () => {
   const found: Record<string, Rule[]> = {};
   for (const command of Object.keys(expected)) found[command] = (await check(command)).similar;
   expect(found).toEqual(expected);
+});
+
+test('where a wider rule would cover much more than was meant, only the same command is similar', async () => {
+  const { check } = await project({ rules: [readOnly] });
+  const exact = lines`
+    git checkout main
+    git branch fix
+    git config user.name me
+    git commit --help
+    rustc --version
+    make clean
+    make test deploy
+    ./gradlew build publishAll
+    cmake -P a.cmake
+    npm config set a b
+    pnpm tsx a.ts
+    uv tool run python a.py
+    python3 -m pytest
+    docker compose run web sh
+    gh api user
+    gh pr merge 1
+    aws ec2 terminate-instances
+    gcloud compute instances delete a
+    env`;
+  for (const command of exact) expect((await check(command)).similar).toEqual(commands(command));
+  for (const command of ['xargs', 'xargs git'])
+    expect((await check(`find src | ${command}`)).similar).toEqual(commands(command));
 });
 
 test('what is similar to other calls', async () => {

@@ -61,6 +61,12 @@ describe('deny rules', () => {
       git -C "$DIR" push
       npm --prefix src run --silent deploy
       npm run-script deploy
+      xargs -I {} sh -c 'rm {}'
+      parallel -j 2 rm ::: x
+      python3 -m rm x
+      cmake -E rm x
+      uv tool run rm x
+      /usr/lib/git-core/git-push
       some-runner -- rm x`;
     expect(await misjudged(commands, 'deny')).toEqual([]);
   });
@@ -73,6 +79,8 @@ describe('deny rules', () => {
       git $VERB
       echo push | xargs git
       eval "$X"
+      eval x[1]=('$(rm x)')
+      find . $TESTS
       echo rm x | sh
       source <(echo rm x)
       bash /dev/stdin < README.md
@@ -100,6 +108,11 @@ describe('deny rules', () => {
       cat <<'EOF'⏎rm x⏎EOF
       for f in src/*; do cat "$f"; done`;
     expect(await misjudged(commands, 'allow')).toEqual([]);
+  });
+
+  test('see each task of a build tool', async () => {
+    const { misjudged } = await project({ rules: [anyCommand, deny({ command: 'make deploy *' })] });
+    expect(await misjudged(['make -j4 test deploy', 'make -C src V=1 deploy'], 'deny')).toEqual([]);
   });
 
   test('on paths hold for operands, globs and recursion', async () => {

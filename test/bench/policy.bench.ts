@@ -107,16 +107,8 @@ async function growth(): Promise<Row> {
   };
 }
 
-const benchmark: Benchmark = async ({ commands }) => [
-  ...(commands
-    ? await replay(commands)
-    : [
-        {
-          work: 'Commands that ask: not measured, as no recording was given with --commands',
-          ours: Number.NaN,
-          unit: '',
-        },
-      ]),
-  await growth(),
-];
+const benchmark: Benchmark = async ({ commands }) => {
+  if (!commands) console.error('The commands that ask are not counted: give a recording with --commands.');
+  return [...(commands ? await replay(commands) : []), await growth()];
+};
 export default benchmark;

@@ -1,17 +1,30 @@
 import { z } from 'zod';
 
 export const ruleSchema = z.strictObject({
-  action: z.enum(['allow', 'ask', 'deny']),
-  tool: z.string().min(1).optional(),
-  command: z.union([z.string().min(1), z.array(z.string()).min(1)]).optional(),
-  path: z.string().min(1).optional(),
-  access: z.enum(['read', 'write']).optional(),
-  host: z.string().min(1).optional(),
-  readOnlyCommands: z.literal(true).optional(),
-  /** Narrows a rule to the custom effects of this name. */
-  effect: z.string().min(1).optional(),
-  /** The rule holds only while the tool's definition has this fingerprint. */
-  definition: z.string().min(1).optional(),
+  action: z.enum(['allow', 'ask', 'deny']).describe('The verdict on what the rule matches'),
+  tool: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('A whole tool, or beside another key the tool that it holds for. * is any text'),
+  command: z
+    .union([z.string().min(1), z.array(z.string()).min(1)])
+    .optional()
+    .describe('The words of a command. A last * stands for any further arguments'),
+  path: z.string().min(1).optional().describe('A glob from the workspace root, from ~/, or absolute'),
+  access: z.enum(['read', 'write']).optional().describe('Narrows a rule on a path to reading or writing'),
+  host: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('A site, such as docs.test, or its subdomains, as in *.docs.test'),
+  readOnlyCommands: z.literal(true).optional().describe('Matches the table of read-only programs and flags'),
+  effect: z.string().min(1).optional().describe('A custom effect by name, such as network'),
+  definition: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('An allow rule holds only while its tool has this fingerprint'),
 });
 export type Rule = z.infer<typeof ruleSchema>;
 

@@ -29,7 +29,7 @@ const reasons = {
   write: [8, 'ask', 'No rule allows changing {path}.'],
   run: [8, 'ask', 'No rule allows running {program}.'],
   reach: [8, 'ask', 'No rule allows reaching {host}.'],
-  custom: [8, 'ask', 'No rule allows “{name}”.'],
+  custom: [8, 'ask', 'No rule allows the action “{name}”.'],
 } as const satisfies Record<string, readonly [number, Verdict, string]>;
 
 export type Reason = keyof typeof reasons;

@@ -1,11 +1,12 @@
 import type { Effect, Risk, Verdict } from '@countersign/protocol';
 import { displayPath } from '../workspace/paths.ts';
 import { explain, explainUnattended, type Finding } from './because.ts';
-import { type Bench, judgeEffect, looksOnly } from './judge-effect.ts';
+import { type CallRules, looksOnly } from './facts.ts';
 import { groupsOf } from './match.ts';
 import type { Judgement, Policy, Subject } from './policy.ts';
 import { protectionOf } from './protected.ts';
 import type { Match } from './rule-set.ts';
+import { verdictOn } from './verdict.ts';
 
 export { looksOnly };
 
@@ -20,12 +21,12 @@ export function findingsOf({ tool, effects }: Subject, policy: Policy): Judged[]
   const groups = groupsOf(tool, policy);
   const whole: Match[] = [];
   for (const group of groups) for (const match of group.whole) whole.push(match);
-  const bench: Bench = { policy, groups, whole, allowedParts: new Map() };
+  const rules: CallRules = { policy, groups, whole, allowedParts: new Map() };
   // A call that states no effect is one effect, named after its tool.
   const stated: readonly Effect[] =
     effects.length > 0 ? effects : [{ kind: 'custom', name: tool.name, sideEffect: tool.sideEffect }];
   return stated.map((effect) => {
-    const { reason, step, verdict, match } = judgeEffect(effect, bench);
+    const { reason, step, verdict, match } = verdictOn(effect, rules);
     return { reason, step, verdict, match, effect };
   });
 }

@@ -1,4 +1,4 @@
-import { relative } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import type { EffectOf, Verdict } from '@countersign/protocol';
 import { displayPath, isInside } from '../workspace/paths.ts';
 import { withSlashes } from './path-pattern.ts';
@@ -49,6 +49,20 @@ export function matchFile(groups: Groups, effect: EffectOf<'read' | 'write'>, wo
   return found.length === 0
     ? found
     : found.filter(({ rule }) => (rule.access ?? effect.kind) === effect.kind);
+}
+
+/** Whether a deny or ask rule could match something under a folder. */
+export function guardsBelow(groups: Groups, effect: EffectOf<'read' | 'write'>, workspace: string): boolean {
+  const folders = [effect.path, effect.realPath].map(foldCase);
+  return groups.some(({ pathGuards }) =>
+    pathGuards.some(({ rule, span }) => {
+      if ((rule.access ?? effect.kind) !== effect.kind) return false;
+      const base = foldCase(resolve(workspace, span.base));
+      const reaches = (folder: string): boolean =>
+        isInside(base, folder) && relative(base, folder).split(sep).length < span.depth;
+      return folders.some((folder) => isInside(folder, base) || reaches(folder));
+    }),
+  );
 }
 
 export function matchHost(groups: Groups, host: string): Match[] {

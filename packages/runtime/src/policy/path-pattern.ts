@@ -79,3 +79,21 @@ export function globExpression(glob: string): RegExp {
 export function literalsOf(glob: string): string[] {
   return glob.split(/\\.|\[.*\]|[*?]/s).map((piece) => piece.replace(/^\/|\/$/g, ''));
 }
+
+/** Where the matches of a glob can lie. */
+export interface Span {
+  /** The folder before its first wildcard. */
+  base: string;
+  /** How many levels below that folder it reaches. */
+  depth: number;
+}
+
+export function spanOf(glob: string): Span {
+  const segments = glob.split('/');
+  const wildAt = segments.findIndex((segment) => wildcards.test(segment));
+  const fixed = wildAt === -1 ? segments : segments.slice(0, wildAt);
+  return {
+    base: [...fixed, ''].join('/').replace(/\\(.)/g, '$1'),
+    depth: glob.includes('**') ? Infinity : segments.length - fixed.length,
+  };
+}

@@ -48,9 +48,10 @@ export function isSecret(path: string): boolean {
   return secret.test(slashed) && !shared.test(slashed);
 }
 
-/** A quick test that is false for most files, and never for a secret. It takes an absolute path. */
-export function mayBeSecret(path: string): boolean {
-  return secret.test(withSlashes(path));
+/** A quick test that is false for most files, and never for a protected one. Each name needs a slash before it. */
+export function mayBeProtected(kind: 'read' | 'write', path: string): boolean {
+  const slashed = withSlashes(path);
+  return secret.test(slashed) || (kind === 'write' && runsCode.test(slashed));
 }
 
 /** Why reading or writing a file is protected, if it is. Folders above the workspace do not count. */

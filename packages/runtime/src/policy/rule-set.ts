@@ -5,7 +5,7 @@ import { CountersignError, messageOf } from '../countersign-error.ts';
 import { parse } from '../parse.ts';
 import { parseCommandPattern } from './command-pattern.ts';
 import { GlobIndex } from './glob-index.ts';
-import { globExpression, literalsOf, parsePathPattern } from './path-pattern.ts';
+import { globExpression, literalsOf, parsePathPattern, type Span, spanOf } from './path-pattern.ts';
 
 export interface Match {
   rule: Rule;
@@ -35,8 +35,8 @@ export interface RuleGroup {
   hosts: GlobIndex<Match>;
   /** Patterns from the workspace root, those that climb out of it, and absolute ones. */
   paths: Partial<Record<'inside' | 'climbing' | 'absolute', GlobIndex<Match>>>;
-  /** A deny or ask rule on paths. */
-  pathGuard?: Match;
+  /** The deny and ask rules on paths. */
+  pathGuards: (Match & { span: Span })[];
   /** Its allow rules hold only for a tool with this fingerprint. */
   definition?: string;
 }
@@ -80,11 +80,11 @@ function fileCommand(group: RuleGroup, command: string | string[], match: Match)
 
 function filePath(group: RuleGroup, path: string, match: Match): void {
   const guards = match.rule.action !== 'allow';
-  if (guards) group.pathGuard ??= match;
   for (const { glob, absolute, literal } of parsePathPattern(foldCase(path))) {
     const place = absolute ? 'absolute' : /^\.\.(\/|$)/.test(glob) ? 'climbing' : 'inside';
     // Whoever denies a folder by name means what is in it.
     const pattern = guards && literal !== undefined ? `${glob}/**`.replace(/^\.\//, '') : glob;
+    if (guards) group.pathGuards.push({ ...match, span: spanOf(pattern) });
     group.paths[place] ??= new GlobIndex();
     group.paths[place].add(globExpression(pattern), literalsOf(pattern), {
       ...match,
@@ -152,6 +152,7 @@ export function compileRules(rules: readonly Rule[], source: RuleSource): RuleSe
         commands: commandNode(),
         hosts: new GlobIndex(),
         paths: {},
+        pathGuards: [],
         definition,
       };
       groups.set(key, group);

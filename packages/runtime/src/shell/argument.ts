@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { expand } from 'brace-expansion';
 import type { Word, WordPart } from 'unbash';
+import type { Found } from './behaviour.ts';
 
 /** One argument of a command, as far as it can be known before the command runs. */
 export interface Argument {
@@ -17,6 +18,8 @@ export interface Argument {
   foundIn?: string;
   /** The shell takes it as `NAME=value`. */
   assigns?: boolean;
+  /** It is not known, but it is among the files that this search finds. */
+  among?: Found;
 }
 
 const maxAlternatives = 1024;
@@ -25,6 +28,16 @@ export const literal = (text: string): Argument => ({ text, known: true, start: 
 
 /** Arguments that a program supplies when it runs, as `xargs` does. */
 export const supplied = (text: string): Argument => ({ text, known: false, start: '', splits: true });
+
+/** What stands for the files that `find` or `xargs` put in place of `mark` in an argument. */
+export function foundFor(arg: Argument, mark: string, among: Found | undefined): Argument[] {
+  if (!arg.text.includes(mark)) return [arg];
+  const start = arg.start.split(mark)[0] ?? '';
+  if (!among || arg.text !== mark) return [{ ...supplied(arg.text), start }];
+  // No found path starts with a dash. There may be several, and a program may treat the first as no file.
+  const found = { ...supplied(mark), start: '.', among };
+  return [found, found];
+}
 
 // While braces expand, a quoted character travels as `\0code;`, and an unknown piece as one of these marks.
 const quotedUnknown = '\0q;';
@@ -44,7 +57,7 @@ function encodeUnquoted(text: string): string {
   );
 }
 
-function encode(part: WordPart, quoted: boolean): string {
+function encode(part: WordPart, quoted: boolean, here?: string): string {
   switch (part.type) {
     case 'Literal':
       return quoted ? shield(part.value) : encodeUnquoted(part.text);
@@ -53,7 +66,7 @@ function encode(part: WordPart, quoted: boolean): string {
       return shield(part.value) || emptyQuotes;
     case 'DoubleQuoted':
     case 'LocaleString':
-      return part.parts.map((inner) => encode(inner, true)).join('') || emptyQuotes;
+      return part.parts.map((inner) => encode(inner, true, here)).join('') || emptyQuotes;
     case 'Glob':
       return part.kind === 'bracket'
         ? `[${part.parts.map((inner) => encode(inner, false)).join('')}]`
@@ -65,6 +78,9 @@ function encode(part: WordPart, quoted: boolean): string {
     case 'ProcessSubstitution':
       return '/dev/fd/63';
     case 'CommandExpansion':
+      // With no quotes it would be split at `IFS` and expanded, which leaves a plain path as it is.
+      if (here && /^(\$\(pwd\)|`pwd`)$/.test(part.text) && (quoted || /^[\w./-]+$/.test(here)))
+        return shield(here);
       return quoted ? quotedUnknown : unquotedUnknown;
     case 'ArithmeticExpansion':
       return quotedUnknown;
@@ -89,13 +105,13 @@ function decode(encoded: string, source: string): Argument {
   return { text: source, known: false, start: splits ? '' : unshield(expanded.slice(0, unknownAt)), splits };
 }
 
-function encodeWord(word: Word): string {
-  return word.parts?.map((part) => encode(part, false)).join('') ?? encodeUnquoted(word.text);
+function encodeWord(word: Word, here?: string): string {
+  return word.parts?.map((part) => encode(part, false, here)).join('') ?? encodeUnquoted(word.text);
 }
 
-/** A word after brace expansion, tilde expansion and quote removal. Globs are left for later. */
-export function argumentsOf(word: Word): Argument[] {
-  const encoded = encodeWord(word);
+/** A word after brace and tilde expansion and quote removal. Globs are left for later. `here` is what `pwd` prints. */
+export function argumentsOf(word: Word, here?: string): Argument[] {
+  const encoded = encodeWord(word, here);
   if (!encoded.includes('{')) return [decode(encoded, word.text)];
   const alternatives =
     encoded.length > 2048 ? [] : expand(encoded, { max: maxAlternatives, maxSteps: 100_000 });
@@ -105,8 +121,8 @@ export function argumentsOf(word: Word): Argument[] {
 }
 
 /** A word where the shell expands neither braces nor globs: an assigned value, or a here-string. */
-export function wholeValueOf(word: Word): Argument {
-  return { ...decode(encodeWord(word), word.text), glob: undefined };
+export function wholeValueOf(word: Word, here?: string): Argument {
+  return { ...decode(encodeWord(word, here), word.text), glob: undefined };
 }
 
 /** Arguments as rules see them: they end at the first one that is not known. */

@@ -13,6 +13,14 @@ export interface Descent {
   onlyFiles?: string[];
   /** It chooses files as ripgrep does with these flags. */
   ripgrep?: string[];
+  /** The paths will be split at white space and quotes, so one that has any could become any other. */
+  splitsNames?: boolean;
+}
+
+/** Files that a search finds and hands to another program. */
+export interface Found {
+  paths: Argument[];
+  descent: Descent;
 }
 
 export interface FileUse {
@@ -28,6 +36,15 @@ export interface FileUse {
   unless?: 'piped' | 'in-repository';
   /** The path starts at the root of the repository. */
   fromRoot?: boolean;
+}
+
+/** What a git command prints of tracked files. */
+export interface Showing {
+  /** The subcommand that lists them, given `args`. With `objects`, it prints only what its operands name. */
+  like: 'diff' | 'log' | 'show' | 'stash' | 'grep' | 'objects' | 'anything';
+  args: string[];
+  /** The operands that may be hashes. */
+  objects: string[];
 }
 
 /** What a program does with its arguments. */
@@ -55,15 +72,22 @@ export interface Behaviour {
   assigns?: Argument[];
   /** It obeys the configuration of the repository that it finds. */
   usesRepository?: boolean;
+  shows?: Showing;
+  /** It prints nothing but the paths of these files. */
+  lists?: Found;
   /** The key of its explanation, where that is not its name. */
   does?: string;
 }
 
-/** `args` are those after the program's name. */
-export type Program = (args: readonly Argument[], name: string) => Behaviour;
+/** `args` are those after the program's name, and `input` is what it gets on standard input. */
+export type Program = (args: readonly Argument[], name: string, input?: Argument) => Behaviour;
 
 /** A longer sed or awk script is not read. */
 export const maxScriptLength = 5000;
+
+/** The same files, once their paths are taken as lines or words. */
+export const splitting = (found: Found | undefined): Found | undefined =>
+  found && { ...found, descent: { ...found.descent, splitsNames: true } };
 
 export const listOf = (text: string): string[] => text.trim().split(/\s+/);
 

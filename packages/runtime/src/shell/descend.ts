@@ -1,9 +1,9 @@
-import { execFile } from 'node:child_process';
-import { join, sep } from 'node:path';
-import { machineFolders } from '../workspace/generated-folders.ts';
+import type { Dirent } from 'node:fs';
+import { sep } from 'node:path';
 import type { Location } from '../workspace/location.ts';
 import type { Descent } from './behaviour.ts';
 import { type Budget, entriesOf, kindOf, locateFrom, nameExpression } from './file-system.ts';
+import { outputOf } from './output-of.ts';
 
 export interface Entry extends Location {
   /** Its path from the folder that is gone through. */
@@ -14,13 +14,11 @@ export interface Entry extends Location {
 export interface Search {
   descent: Descent;
   budget: Budget;
-  /** The answer may be partial: installed packages are left out, and so is whatever lies deep in a huge tree. */
-  rough: boolean;
   /** Returns whether to go into a folder. */
   visit(entry: Entry): boolean;
 }
 
-const roughEntries = 20_000;
+const foldersAtOnce = 64;
 
 function matcher(globs: readonly string[] = []): (name: string) => boolean {
   const expressions = globs.map((glob) => nameExpression(glob.replace(/\/$/, '')));
@@ -35,19 +33,11 @@ async function listAsRipgrep(
   search: Search,
 ): Promise<boolean> {
   const { rgPath } = await import('@vscode/ripgrep');
-  const listed = await new Promise<string | undefined>((resolve) => {
-    const args = ['--no-config', '--no-messages', '--files', '--null', ...flags, '--', root.realPath];
-    execFile(
-      rgPath,
-      args,
-      { cwd: from.realPath, timeout: 5000, maxBuffer: 2 ** 24 },
-      (error, output, complaint) =>
-        resolve(!error || (typeof error.code === 'number' && !complaint) ? output : undefined),
-    );
-  });
-  if (listed === undefined) return false;
+  const args = ['--no-config', '--no-messages', '--files', '--null', ...flags, '--', root.realPath];
+  const listed = await outputOf(rgPath, args, { cwd: from.realPath });
+  if (!listed || listed.refused) return false;
   const followsLinks = flags.includes('-L') || flags.includes('--follow');
-  for (const realPath of listed.split('\0').slice(0, -1)) {
+  for (const realPath of listed.items) {
     if (!(await search.budget.spend(followsLinks ? 10 : 1))) return false;
     const relative = realPath.slice(root.realPath.length + 1);
     const location = followsLinks
@@ -58,53 +48,56 @@ async function listAsRipgrep(
   return true;
 }
 
+/** Gives the entry that a program meets in a folder, unless it skips that one. */
+function chooser(descent: Descent): (parent: Entry, dirent: Dirent) => Entry | undefined {
+  const { namesOnly, followsLinks, skipFolders, skipFiles, onlyFiles = [] } = descent;
+  const [skipsFolder, skipsFile, isListed] = [matcher(skipFolders), matcher(skipFiles), matcher(onlyFiles)];
+  const isChoosy =
+    onlyFiles.length > 0 && onlyFiles.every((glob) => !glob.includes('/') && nameExpression(glob));
+  const child = (folder: string, name: string): string =>
+    (folder.endsWith(sep) ? folder : folder + sep) + name;
+  return (parent, dirent) => {
+    const { name } = dirent;
+    const isLink = dirent.isSymbolicLink();
+    const target = isLink && followsLinks ? locateFrom(parent, name) : undefined;
+    if (isLink && !target) return undefined;
+    const folder = target ? kindOf(target.realPath) === 'folder' : dirent.isDirectory();
+    if (folder ? skipsFolder(name) : namesOnly || skipsFile(name) || (isChoosy && !isListed(name)))
+      return undefined;
+    const path = child(parent.path, name);
+    const realPath =
+      target?.realPath ?? (parent.path === parent.realPath ? path : child(parent.realPath, name));
+    return { path, realPath, relative: parent.relative === '' ? name : `${parent.relative}/${name}`, folder };
+  };
+}
+
 /** Visits what a program reaches under a folder, nearest first. Returns false if there was too much to tell. */
 export async function descend(root: Location, from: Location, search: Search): Promise<boolean> {
-  const { descent, budget, rough } = search;
-  if (descent.ripgrep)
+  const { descent, budget, visit } = search;
+  if (descent.ripgrep) {
     return (await budget.spend(5000)) && listAsRipgrep(root, from, descent.ripgrep, search);
-
-  const [skipsFolder, skipsFile, isListed] = [descent.skipFolders, descent.skipFiles, descent.onlyFiles].map(
-    matcher,
-  );
-  const isChoosy =
-    descent.onlyFiles?.length &&
-    descent.onlyFiles.every((glob) => !glob.includes('/') && nameExpression(glob));
-  const queue = [{ ...root, relative: '', depth: 1 }];
+  }
+  const meet = chooser(descent);
   const seen = new Set([root.realPath]);
+  let level: Entry[] = [{ ...root, relative: '', folder: true }];
   let count = 0;
-  for (const parent of queue) {
-    if (rough && count > roughEntries) break;
-    if (parent.depth > (descent.maxDepth ?? Infinity)) break;
-    if (!(await budget.spend(2))) return false;
-    for (const dirent of await entriesOf(parent.realPath)) {
-      if (++count % 500 === 0 && !(await budget.spend(500))) return false;
-      const { name } = dirent;
-      const isFollowed = dirent.isSymbolicLink() && descent.followsLinks;
-      if (dirent.isSymbolicLink() && !isFollowed) continue;
-      const location = isFollowed
-        ? locateFrom(parent, name)
-        : { path: join(parent.path, name), realPath: join(parent.realPath, name) };
-      if (!location) continue;
-      const folder = isFollowed ? kindOf(location.realPath) === 'folder' : dirent.isDirectory();
-      if (
-        folder
-          ? skipsFolder?.(name)
-          : descent.namesOnly || skipsFile?.(name) || (isChoosy && !isListed?.(name))
-      )
-        continue;
-
-      const entry = { ...location, relative: parent.relative + name, folder };
-      if (
-        search.visit(entry) &&
-        folder &&
-        !seen.has(entry.realPath) &&
-        !(rough && machineFolders.has(name))
-      ) {
-        seen.add(entry.realPath);
-        queue.push({ ...location, relative: `${entry.relative}/`, depth: parent.depth + 1 });
+  for (let depth = 1; level.length > 0 && !(depth > (descent.maxDepth ?? Infinity)); depth++) {
+    const next: Entry[] = [];
+    for (let at = 0; at < level.length; at += foldersAtOnce) {
+      const listings = level
+        .slice(at, at + foldersAtOnce)
+        .map(async (parent) => ({ parent, dirents: await entriesOf(parent.realPath) }));
+      for (const { parent, dirents } of await Promise.all(listings)) {
+        for (const dirent of dirents) {
+          if (++count % 500 === 0 && !(await budget.spend(500))) return false;
+          const entry = meet(parent, dirent);
+          if (!entry || !visit(entry) || !entry.folder || seen.has(entry.realPath)) continue;
+          seen.add(entry.realPath);
+          next.push(entry);
+        }
       }
     }
+    level = next;
   }
-  return true;
+  return budget.spend(count % 500);
 }

@@ -1,15 +1,16 @@
 import { basename, isAbsolute } from 'node:path';
 import { machineFolders } from '../workspace/generated-folders.ts';
 import type { Location } from '../workspace/location.ts';
-import type { FileUse } from './behaviour.ts';
+import type { FileUse, Found } from './behaviour.ts';
 import { descend } from './descend.ts';
 import { expandGlob, kindOf, locateFrom } from './file-system.ts';
-import type { FileEffect, Folders, Step, Surroundings } from './step.ts';
+import { type FileEffect, type Folders, maxReached, type Step, type Surroundings } from './step.ts';
 
 const noInput = /^\/dev\/(null|zero|u?random|stdin|fd\/63)$/;
 const noOutput = /^\/dev\/(null|stdout|stderr|fd\/(1|2|63))$/;
 const root: Location = { path: '/', realPath: '/' };
-const maxReached = 200;
+/** What `xargs` takes for the end of a path, or for quoting. */
+const separates = /[\s'"\\]/;
 
 function effectOf(
   { access, redirected }: FileUse,
@@ -32,17 +33,26 @@ async function addReached(
   const named = [copiedTo ?? folder];
   // Below a denied folder there is nothing more to learn.
   if (standsOut(effectOf(use, copiedTo ?? folder, true), named)) return;
-  // What is in installed packages is nobody's own, so removing them is not held up by it.
-  if (use.access === 'write' && !copiedTo && machineFolders.has(basename(folder.realPath))) return;
+  // What is in installed packages is nobody's own. Only a rule can make it hold up a listing or a removal.
+  const isSpared = (name: string, location: Location): boolean =>
+    (use.access === 'write' || use.descent?.namesOnly === true) &&
+    machineFolders.has(name) &&
+    !standsOut({ ...effectOf(use, location, true), below: true }, named);
+  if (use.access === 'write' && !copiedTo && isSpared(basename(folder.realPath), folder)) return;
   let isTooMuch = false;
   const isComplete = await descend(folder, from, {
     descent: use.descent,
     budget,
-    rough: use.access === 'write' || use.descent.namesOnly === true,
     visit(entry) {
+      isTooMuch ||= use.descent?.splitsNames === true && separates.test(entry.relative);
+      if (isTooMuch) return false;
       const location = (copiedTo && locateFrom(copiedTo, entry.relative)) ?? entry;
       const effect = effectOf(use, location, entry.folder);
-      if (isTooMuch || !standsOut(effect, named)) return !isTooMuch;
+      // A search that reads only files of some names reads nothing of a folder that has none.
+      const isPassedThrough = entry.folder && use.access === 'read' && use.descent?.onlyFiles?.length;
+      if (isPassedThrough || !standsOut(effect, named)) {
+        return entry.folder && !isSpared(basename(entry.relative), location);
+      }
       isTooMuch = step.reached.size >= maxReached;
       step.add(effect, step.reached);
       if (entry.folder) named.push(location);
@@ -86,6 +96,28 @@ async function addFrom(step: Step, use: FileUse, from: Location, surroundings: S
     await addReached(step, use, { folder: location, from }, surroundings);
 }
 
+/** Reading what a search finds is judged as the search reading it. What is written that way is not known. */
+async function addFound(
+  step: Step,
+  use: FileUse,
+  { paths, descent }: Found,
+  folders: Folders,
+  surroundings: Surroundings,
+): Promise<void> {
+  const isSplit = descent.splitsNames && paths.some(({ text }) => separates.test(text));
+  if (use.access === 'write' || isSplit) return step.doubt('file');
+  // A program that goes through folders reads all that is in one that was found.
+  const reach = use.descent ? { splitsNames: descent.splitsNames } : descent;
+  for (const file of paths) {
+    await addFileUse(
+      step,
+      { file, access: 'read', descent: { ...reach, followsLinks: true } },
+      folders,
+      surroundings,
+    );
+  }
+}
+
 /** Adds to a step the effects of using a file from each folder that the shell may be in. */
 export async function addFileUse(
   step: Step,
@@ -94,6 +126,8 @@ export async function addFileUse(
   surroundings: Surroundings,
 ): Promise<void> {
   const { file, access } = use;
+  if (use.copyOf?.among) return step.doubt('file');
+  if (file.among) return addFound(step, use, file.among, folders, surroundings);
   if (file.known && (file.text === '' || (access === 'write' ? noOutput : noInput).test(file.text))) return;
   if (file.text === '-' && access !== 'write' && !use.redirected) return;
   const starts = isAbsolute(file.text) ? [folders?.[0] ?? root] : folders;

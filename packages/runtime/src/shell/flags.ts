@@ -23,7 +23,7 @@ export interface Flags {
 }
 
 /** `-abc -n= --count` lists the flags -a, -b, -c, -n with a value, and --count. `-#` stands for `-5` and the like. */
-function flagTable(notation: string): FlagTable {
+export function flagTable(notation: string): FlagTable {
   const table = new Map<string, Takes>();
   for (const entry of listOf(notation)) {
     const [, name = '', takes] = /^(.*?)(==|[=?<>]?)$/.exec(entry) ?? [];
@@ -83,15 +83,20 @@ function readFlags(args: readonly Argument[], table: FlagTable, inOrder: boolean
   function readShort(arg: Argument): void {
     for (let letter = 1; letter < arg.start.length; letter++) {
       const written = `-${arg.start[letter]}`;
-      const name = /\d/.test(written) && table.has('-#') ? '-#' : written;
+      const [count] = (table.has('-#') && /^\d+/.exec(arg.start.slice(letter))) || [];
+      if (count) {
+        take('-#', literal(count));
+        letter += count.length - 1;
+        continue;
+      }
       const isLast = arg.known && letter === arg.start.length - 1;
-      if (table.get(name)) {
+      if (table.get(written)) {
         // An attached value that is not known may be empty, and the flag would then take the next argument.
         if (!arg.known && letter === arg.start.length - 1) flags.unsure = true;
-        take(name, isLast ? undefined : rest(arg, letter + 1));
+        take(written, isLast ? undefined : rest(arg, letter + 1));
         return;
       }
-      take(name, undefined);
+      take(written, undefined);
     }
     if (!arg.known) flags.unsure = true;
   }

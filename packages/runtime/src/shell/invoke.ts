@@ -2,12 +2,13 @@ import { posix } from 'node:path';
 import type { EffectOf } from '@countersign/protocol';
 import { isInside } from '../workspace/paths.ts';
 import { type Argument, literal, supplied, wordsOf } from './argument.ts';
-import type { Behaviour } from './behaviour.ts';
+import type { Behaviour, Found } from './behaviour.ts';
 import { addFileUse } from './file-effects.ts';
 import { canEnter, expandGlob, repositoryOf } from './file-system.ts';
 import { changingFolder, entering, type Flow, staying } from './folders.ts';
 import { behaviourOf } from './programs/index.ts';
-import type { Folders, Step, Surroundings } from './step.ts';
+import type { Changed, Folders, Step, Surroundings } from './step.ts';
+import { addTracked } from './tracked-files.ts';
 import { behaviourOfAssignment, isAssignment, isHarmless, isScriptVariable, nameOf } from './variables.ts';
 
 /** One simple command, and what the walk through the script does for it. */
@@ -19,8 +20,7 @@ export interface Invocation {
   input?: Argument;
   /** The folders that the script has changed away from so far. */
   left: Folders[];
-  /** Something that ran earlier may have changed the files. */
-  afterChange: boolean;
+  changed: Changed;
   walkScript(script: string, folders: Folders): Promise<Flow>;
   noteAssignment(assignment: Argument): void;
 }
@@ -33,6 +33,7 @@ export interface Invoked {
   readOnly?: boolean;
   inert?: boolean;
   does?: string;
+  lists?: Found;
   flow: Flow;
 }
 
@@ -51,6 +52,9 @@ async function expandAll(
   }
   return expanded.flat();
 }
+
+/** The files that `find` or `xargs` will add are not among the words of the command. */
+const countWritten = (args: readonly Argument[]): number => args.filter(({ among }) => !among).length;
 
 function spell({ run }: Invocation, ...commands: (readonly Argument[])[]): void {
   run.inner ??= [];
@@ -88,6 +92,7 @@ async function follow(
     if (use.unless === 'in-repository' && repositories?.every(Boolean)) continue;
     await addFileUse(step, use, use.fromRoot ? roots : folders, surroundings);
   }
+  if (behaviour.shows) await addTracked(step, behaviour.shows, folders, call.changed, surroundings);
   for (const assignment of behaviour.assigns ?? []) {
     call.noteAssignment(assignment);
     await follow(behaviourOfAssignment(assignment), folders, call, depth);
@@ -119,7 +124,7 @@ function changeFolder(
   call.left.push(folders);
   if (!ok) call.step.doubt('file');
   for (const location of ok ?? []) call.step.add({ kind: 'read', ...location, folder: true });
-  const isSure = !call.afterChange && ok?.every(({ realPath }) => canEnter(realPath));
+  const isSure = !call.changed && ok?.every(({ realPath }) => canEnter(realPath));
   const inert = ok?.every(({ realPath }) => isInside(call.surroundings.workspace, realPath));
   return { bare: command, readOnly: true, inert, does: 'cd', flow: { ok, failed: isSure ? [] : folders } };
 }
@@ -151,18 +156,19 @@ async function invokeProgram(
     spell(call, [literal(spelling), ...written]);
     if (written.some(({ glob }) => glob !== undefined)) spell(call, [literal(spelling), ...args]);
   }
+  if (name.startsWith('git-')) spell(call, [literal('git'), literal(name.slice('git-'.length)), ...args]);
   if (/^(cd|pushd|popd)$/.test(program.text)) return changeFolder(command, args, folders, call);
   if (!isOnPath)
     await addFileUse(call.step, { file: program, access: 'mention' }, folders, call.surroundings);
 
-  const behaviour = behaviourOf(name, args);
+  const behaviour = behaviourOf(name, args, depth === 0 ? call.input : undefined);
   const started = await follow(behaviour, folders, call, depth);
   const isGenuine = program.text === name;
   const { wraps, starts: [inner] = [] } = behaviour;
   const flow = started && isGenuine && wraps === 'same-shell' ? started.flow : staying(folders);
   if (started && inner && wraps) {
     // A wrapper's own words are not globs, so the command that it starts is the same tail of what was written.
-    const own = 1 + args.length - inner.length;
+    const own = 1 + countWritten(args) - countWritten(inner);
     const isPlain = command.slice(0, own).every(({ glob }) => glob === undefined);
     const lead = inner.length - started.bare.length;
     // Only the shell takes `NAME=value` for a variable. A wrapper would run a program of that name.
@@ -171,7 +177,13 @@ async function invokeProgram(
       return { ...started, bare: command.slice(own + lead), flow };
     }
     const stem = started.stem === undefined || !isPlain ? undefined : own + lead + started.stem;
-    return { bare: command, stem, does: behaviour.does ?? started.does ?? name, flow };
+    const isWritten = stem !== undefined && stem <= command.length;
+    return {
+      bare: command,
+      stem: isWritten ? stem : undefined,
+      does: behaviour.does ?? started.does ?? name,
+      flow,
+    };
   }
   const setsOnlyItsOwn =
     behaviour.assigns?.every((each) => isHarmless(each) || isScriptVariable(nameOf(each))) ?? true;
@@ -181,6 +193,8 @@ async function invokeProgram(
     stem: setsOnlyItsOwn ? behaviour.stem : undefined,
     readOnly: isTrusted && behaviour.readOnly,
     inert: isTrusted && behaviour.inert,
+    // An earlier part may have made a file whose name splits into others.
+    lists: isTrusted && behaviour.readOnly && !call.changed ? behaviour.lists : undefined,
     does: isOnPath ? (behaviour.does ?? name) : 'script',
     flow: program.text === 'exit' && depth === 0 && args.length < 2 ? staying([]) : flow,
   };

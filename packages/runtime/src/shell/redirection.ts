@@ -37,3 +37,13 @@ export function turnsStreamRound(redirection: Redirection): boolean {
     return stream === 0 || !/^[12]$/.test(target?.value ?? '');
   return stream === 63 || (isInput ? stream === 1 || stream === 2 : stream === 0);
 }
+
+export function writesNoFile(redirection: Redirection): boolean {
+  return filesOf(redirection).every(({ file, access }) => access === 'read' || file.text === '/dev/null');
+}
+
+/** Whether it is `2>/dev/null`, which leaves the input and the output of a command as they are. */
+export function discardsErrors(redirection: Redirection): boolean {
+  if (redirection.type !== 'Redirect' || redirection.descriptor?.type !== 'FileDescriptor') return false;
+  return redirection.descriptor.value === 2 && redirection.target?.text === '/dev/null';
+}

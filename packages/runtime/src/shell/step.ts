@@ -1,4 +1,5 @@
 import type { EffectOf } from '@countersign/protocol';
+import type { Encounter } from '../policy/may-read.ts';
 import type { Location } from '../workspace/location.ts';
 import type { Budget } from './file-system.ts';
 
@@ -8,7 +9,7 @@ export interface AnalysisOptions {
   workdir: Location;
   workspace: string;
   /** Whether a file that the command only comes upon needs a verdict of its own, beyond that on the named paths. */
-  standsOut(file: FileEffect, named: readonly Location[]): boolean;
+  standsOut(file: Encounter, named: readonly Location[]): boolean;
   /** If the command turns out to be read-only, a sandbox will hide the files that the analysis lists. */
   sandboxed: boolean;
 }
@@ -17,8 +18,14 @@ export interface Surroundings extends AnalysisOptions {
   budget: Budget;
 }
 
+/** Past this many guarded files, what a part uses counts as not known. */
+export const maxReached = 200;
+
 /** The folders that the shell may be in. Undefined when that is not known. */
 export type Folders = readonly Location[] | undefined;
+
+/** What the earlier parts of a command may have changed: files, or also which of them git tracks. */
+export type Changed = 'files' | 'index' | undefined;
 
 /** One part of a command line, with all that it starts. */
 export class Step {

@@ -12,7 +12,8 @@ const harmlessValue = /^((GIT_)?PAGER=(cat)?|IFS=[\s,:;|]*)$/;
 /** Variables whose value is run as a command, is expanded as code, or changes which file a word names. */
 const holdsCommand = /^((GIT_)?(PAGER|EDITOR)|VISUAL|GIT_(SSH_COMMAND|EXTERNAL_DIFF|SEQUENCE_EDITOR))$/;
 const holdsCode = /^(BASH\w*|ENV|PS[0-4]|PROMPT_COMMAND|SHELLOPTS|S?RANDOM|OPTIND|HISTCMD|GIT_CONFIG\w*)$/;
-const movesFiles = /^(HOME|CDPATH|GLOBIGNORE|PWD|OLDPWD|POSIXLY_CORRECT|RIPGREP_CONFIG_PATH)$/;
+const movesFiles =
+  /^(HOME|CDPATH|GLOBIGNORE|IFS|PWD|OLDPWD|POSIXLY_CORRECT|RIPGREP_CONFIG_PATH|GIT_(DIR|WORK_TREE|INDEX_FILE))$/;
 
 export const isAssignment = ({ start }: Argument): boolean => /^[a-z_]\w*\+?=/i.test(start);
 

@@ -9,13 +9,14 @@ import {
 } from 'unbash';
 import { type Argument, argumentsOf, literal, supplied, wholeValueOf, wordsOf } from './argument.ts';
 import { Arithmetic } from './arithmetic.ts';
+import type { Found } from './behaviour.ts';
 import { addFileUse } from './file-effects.ts';
 import { either, type Flow, staying, union } from './folders.ts';
 import { hiddenCodeIn } from './hidden-code.ts';
 import { invoke } from './invoke.ts';
 import { fileTest } from './programs/builtins.ts';
-import { filesOf, inputOf, turnsStreamRound } from './redirection.ts';
-import { type Folders, Step, type Surroundings } from './step.ts';
+import { discardsErrors, filesOf, inputOf, turnsStreamRound, writesNoFile } from './redirection.ts';
+import { type Changed, type Folders, Step, type Surroundings } from './step.ts';
 import { isScriptVariable } from './variables.ts';
 
 /** Where a node stands. */
@@ -37,8 +38,8 @@ const maxArguments = 20_000;
 /** Thrown past a limit of size or nesting. */
 export class TooComplex extends Error {}
 
-function assignmentOf({ name, value, text }: Assignment): Argument {
-  const given = value.type === 'Word' ? wholeValueOf(value) : supplied(text);
+function assignmentOf({ name, value, text }: Assignment, here?: string): Argument {
+  const given = value.type === 'Word' ? wholeValueOf(value, here) : supplied(text);
   const start = `${name}=${given.start}`;
   return { text: given.known ? start : text, known: given.known, start, assigns: true };
 }
@@ -54,8 +55,10 @@ export class Walk {
   readonly steps = new Map<SyntaxNode, Step>();
   readonly arithmetic = new Arithmetic();
   readonly #surroundings: Surroundings;
+  /** The commands that print nothing but paths. */
+  readonly #listings = new Map<SyntaxNode, Found | undefined>();
   readonly #left: Folders[] = [];
-  #afterChange = false;
+  #changed: Changed;
   #arguments = 0;
   #changesOfFolder = 0;
 
@@ -136,8 +139,11 @@ export class Walk {
       case 'Pipeline': {
         if (node.commands.length === 1)
           return staying(either(await this.#sequence(node.commands, folders, place)));
+        let { input } = place;
         for (const [at, command] of node.commands.entries()) {
-          await this.#apart([command], folders, at === 0 ? place : { ...place, input: supplied('|') });
+          await this.#apart([command], folders, { ...place, input });
+          const isTakenWhole = node.commands[at + 1]?.type === 'Command';
+          input = { ...supplied('|'), among: isTakenWhole ? this.#listings.get(command) : undefined };
         }
         return staying(folders);
       }
@@ -152,7 +158,7 @@ export class Walk {
       case 'For':
       case 'Select': {
         await this.#sequence(node.wordlist ?? [], folders, place);
-        const values = node.wordlist?.flatMap(argumentsOf) ?? [supplied('$@')];
+        const values = node.wordlist?.flatMap((word) => argumentsOf(word)) ?? [supplied('$@')];
         const isCount = values.every(({ text }) => /^(\d+|\$\(seq[ \d]+\))$/.test(text));
         const head = (): Step =>
           this.#stepOf(node, {
@@ -192,6 +198,8 @@ export class Walk {
       case 'ArithmeticCommandExpansion':
       case 'ProcessSubstitution': {
         const input = node.text.startsWith('>') ? supplied('|') : place.input;
+        // It could take the start of a path from the pipe, and leave another path there.
+        if (place.input?.among) step().doubt('file');
         // `${ command; }` runs in this very shell, in the middle of a word.
         if (!node.script || node.text.startsWith('${')) step().doubt('program');
         return this.#apart(node.script ? [node.script] : [], folders, { ...place, input });
@@ -245,6 +253,7 @@ export class Walk {
   async #redirect(redirection: Redirection, folders: Folders, place: Place): Promise<void> {
     await this.#node(redirection, folders, place);
     const step = (): Step => place.step ?? this.#stepOf(redirection, place);
+    if (!writesNoFile(redirection)) this.#changed ??= 'files';
     if (turnsStreamRound(redirection)) step().doubt('file');
     for (const use of filesOf(redirection)) {
       // Bash opens a connection for these, to an address that no rule on paths speaks of.
@@ -262,9 +271,10 @@ export class Walk {
       ...node.args,
     ];
     const command: Argument[] = [];
+    const here = folders?.length === 1 ? folders[0]?.path : undefined;
     for (const word of words) {
       await this.#node(word, folders, place);
-      const args = word.type === 'Word' ? argumentsOf(word) : [assignmentOf(word)];
+      const args = word.type === 'Word' ? argumentsOf(word, here) : [assignmentOf(word, here)];
       command.push(...args);
       this.#arguments += args.length;
       if (this.#arguments > maxArguments) throw new TooComplex();
@@ -282,12 +292,14 @@ export class Walk {
       input,
       surroundings: this.#surroundings,
       left: this.#left,
-      afterChange: this.#afterChange || node.redirects.length > 0,
+      changed: this.#changed,
       walkScript: (script, from) =>
         this.script(script, from, { depth: place.depth + 10, owner: step, input: input && supplied('<') }),
       noteAssignment: (assignment) => this.arithmetic.noteAssignment(assignment),
     });
-    this.#afterChange ||= !invoked.readOnly;
+    if (!invoked.readOnly) this.#changed ??= 'files';
+    if (/^git (add|stage|update-index)$/.test(invoked.does ?? '')) this.#changed = 'index';
+    if (node.redirects.every(discardsErrors)) this.#listings.set(node, invoked.lists);
     if (invoked.flow.ok !== folders && invoked.flow.ok?.length !== 0) this.#changesOfFolder++;
     if (place.owner) return invoked.flow;
 

@@ -1,19 +1,16 @@
 import { type Argument, literal } from '../argument.ts';
 import { type Behaviour, byName, type FileUse, uses } from '../behaviour.ts';
 import { type Flags, flagReader } from '../flags.ts';
+import { choosing, searchedInRepository, showingOf } from './git-showing.ts';
 import { grepFlags, searched } from './searchers.ts';
 
-const history = `-#abcEFgimMpPqrRstuwWzC -nSGLI= -UB? --all --branches? --tags? --remotes? --oneline --graph --decorate?
-  --no-decorate --pretty? --format= --abbrev? --abbrev-commit --no-abbrev --date= --relative-date --max-count= --skip=
-  --since= --until= --after= --before= --author= --committer= --grep= --all-match --invert-grep --regexp-ignore-case
-  --merges --no-merges --first-parent --follow --reverse --topo-order --date-order --left-right --cherry-pick --cherry
-  --not --count --parents --ancestry-path --full-history --simplify-by-decoration --source --no-walk? --walk-reflogs
-  --patch --no-patch --stat? --numstat --shortstat --dirstat? --summary --compact-summary --raw --name-only
-  --name-status --cached --staged --merge-base --no-index --check --quiet --exit-code --unified? --color? --no-color
-  --color-words? --color-moved? --word-diff? --diff-filter= --find-renames? --find-copies? --no-renames --relative?
-  --ignore-all-space --ignore-space-change --ignore-space-at-eol --ignore-blank-lines --ignore-cr-at-eol --minimal
-  --patience --histogram --function-context --full-index --binary --text --no-prefix --no-ext-diff --no-textconv
-  --submodule? --no-commit-id --root --no-notes --pickaxe-regex --output>`;
+const history = `${choosing} -abCMpqrRstuwWz -LI= -UB? --oneline --graph --decorate? --no-decorate --pretty? --format=
+  --abbrev? --abbrev-commit --no-abbrev --date= --relative-date --left-right --not --count --parents --source --patch
+  --no-patch --stat? --numstat --shortstat --dirstat? --summary --compact-summary --raw --name-only --name-status
+  --no-index --diff-filter= --check --quiet --exit-code --unified? --color? --no-color --color-words? --color-moved? --word-diff?
+  --find-renames? --find-copies? --no-renames --relative? --ignore-all-space --ignore-space-change --ignore-space-at-eol
+  --ignore-blank-lines --ignore-cr-at-eol --minimal --patience --histogram --function-context --full-index --binary
+  --text --no-prefix --no-ext-diff --no-textconv --submodule? --no-commit-id --root --no-notes --output>`;
 const refs =
   '--contains? --no-contains? --merged? --no-merged? --points-at= --sort= --format= --color? --no-color';
 
@@ -130,5 +127,7 @@ export function lookingBehaviour(subcommand: string, args: readonly Argument[]):
     );
   if (subcommand === 'diff') files.push(...comparedBy(flags));
   const readOnly = flags.allKnown && !flags.unsure && files.every(({ access }) => access !== 'write');
-  return { files, readOnly, unknown: flags.unsure && showsContent ? 'file' : undefined };
+  const shows =
+    subcommand === 'grep' ? searchedInRepository(flags, searched(flags)) : showingOf(subcommand, flags);
+  return { files, shows, readOnly, unknown: flags.unsure && showsContent ? 'file' : undefined };
 }

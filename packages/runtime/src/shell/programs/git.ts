@@ -2,6 +2,7 @@ import { type Argument, joined, literal } from '../argument.ts';
 import { type Behaviour, byName, listOf, type Program, uses } from '../behaviour.ts';
 import { flagReader } from '../flags.ts';
 import { lookingBehaviour } from './git-looking.ts';
+import { packedBy } from './git-showing.ts';
 import { hostsIn, mentions } from './others.ts';
 
 const readGlobal = flagReader(
@@ -16,12 +17,16 @@ const harmlessSetting = /^(color\.\w+=\w+|core\.quotepath=\w+|core\.pager=(cat)?
 const destructive = byName({
   [`push reset clean restore rebase rm config filter-branch filter-repo gc prune reflog update-ref replace send-email
     difftool mergetool credential`]: /^/,
-  'checkout switch': /(^| )(--|\S*\.[a-z]*|-\w*[fBC]|--force|--discard-changes|--ours|--theirs)( |$)/,
-  'branch tag': /(^| )(-\w*[dDfM]|--delete|--force)/,
+  switch: /(^| )(-\w*[fC]|--force\S*|--discard-changes)( |$)/,
+  // A rule on `git checkout *` would cover `git checkout .`, and one on `git branch *` would cover `-D`.
+  'checkout branch tag': /^(?!-[ab] )|(^| )(-\w*[dDfM]|--delete|--force)/,
   'stash worktree remote submodule': /^(drop|clear|remove|rm|prune|deinit|set-url|foreach)\b/,
   bisect: /^run\b/,
 });
-const withVerbs = listOf('stash worktree remote submodule bisect notes lfs sparse-checkout');
+/** A rule on `git stash *` would cover `git stash clear`, so the next word is part of what is similar. */
+const withVerbs = listOf(
+  'stash worktree remote submodule bisect notes lfs sparse-checkout checkout branch tag',
+);
 
 const readChange = flagReader('-mx= -F< --message= --file< --exec= --cached');
 
@@ -40,7 +45,20 @@ function change(subcommand: string, args: readonly Argument[]): Behaviour {
   return {
     files: [...flags.files, ...uses(written, 'write'), ...mentions(flags.operands)],
     hosts: hostsIn(args),
+    shows: packedBy(subcommand),
   };
+}
+
+function stemOf(subcommand: string, args: readonly Argument[]): number | undefined {
+  if (destructive.get(subcommand)?.test(joined(args).text)) return undefined;
+  if (!withVerbs.includes(subcommand)) return 1;
+  return /^([a-z]|-[ab]$)/.test(args[0]?.text ?? '') ? 2 : undefined;
+}
+
+/** The command in a setting such as `core.pager=less`. */
+function commandIn({ text }: Argument): Argument[] {
+  const command = /^[^=]*(?:pager|editor|command|fsmonitor|external|alias\.\w+)=!?(.+)/is.exec(text)?.[1];
+  return command ? [literal(command)] : [];
 }
 
 export const git: Program = (args, name) => {
@@ -56,35 +74,27 @@ export const git: Program = (args, name) => {
 
   const subcommand = first.text;
   const behaviour = lookingBehaviour(subcommand, rest) ?? change(subcommand, rest);
-  const loses = !behaviour.readOnly && destructive.get(subcommand)?.test(joined(rest).text);
-  const hasVerb = withVerbs.includes(subcommand) && /^[a-z]/.test(rest[0]?.text ?? '');
+  const stem = isPlain ? stemOf(subcommand, rest) : undefined;
   const definesAlias = settings.some(({ text, known }) => !known || /^(alias|include)/i.test(text));
   const namesProgram = rest.some(
     ({ start }) =>
       /^(--(upload-p|receive-p|open-f|extcmd)|ext::)/.test(start) ||
       (subcommand === 'grep' && start.startsWith('-O')),
   );
+  // Git is asked what it would print of this repository alone, and not of another or of a submodule.
+  const showsAnother =
+    behaviour.shows &&
+    (globals.has('--git-dir --work-tree --bare') ||
+      rest.some(({ text }) => /^--(submodule=diff|recurse-submodules)/.test(text)));
+  const runsAnything = definesAlias || namesProgram || globals.unsure;
   return {
     ...behaviour,
     readOnly: behaviour.readOnly && isPlain,
-    unknown: definesAlias || namesProgram || globals.unsure ? 'program' : behaviour.unknown,
-    // A rule on `git stash *` would cover `git stash clear`.
-    stem:
-      loses || !isPlain || (withVerbs.includes(subcommand) && !hasVerb)
-        ? undefined
-        : args.length - rest.length + (hasVerb ? 2 : 1),
+    unknown: runsAnything ? 'program' : showsAnother ? 'file' : behaviour.unknown,
+    stem: stem && args.length - rest.length + stem,
     enters: globals.values('-C'),
     files: [...(behaviour.files ?? []), ...uses(globals.values('--git-dir --work-tree'), 'read')],
-    scripts: [
-      ...(behaviour.scripts ?? []),
-      ...settings.flatMap(
-        ({ text }) =>
-          /^[^=]*(?:pager|editor|command|fsmonitor|external|alias\.\w+)=!?(.+)/is
-            .exec(text)
-            ?.slice(1)
-            .map(literal) ?? [],
-      ),
-    ],
+    scripts: [...(behaviour.scripts ?? []), ...settings.flatMap(commandIn)],
     spellings: [[literal(name), ...globals.operands]],
     usesRepository: true,
     does: `git ${subcommand}`,

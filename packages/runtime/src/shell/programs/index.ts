@@ -1,5 +1,5 @@
-import type { Argument } from '../argument.ts';
-import { type Behaviour, listOf } from '../behaviour.ts';
+import { type Argument, joined, literal } from '../argument.ts';
+import { type Behaviour, listOf, splitting } from '../behaviour.ts';
 import { awk } from './awk.ts';
 import { builtins } from './builtins.ts';
 import { git } from './git.ts';
@@ -24,17 +24,28 @@ const programs = new Map([
   ['git', git],
 ]);
 
-/** Programs that print their version without running anything of the project's. */
-const printsVersion =
-  /^(node|npm|npx|bun|deno|python3?|pip3?|uv|ruby|perl|php|java|gcc|clang|make|cmake|docker|gh|tsc|curl)$/;
+/** Commands that print a version or a usage, and run nothing of the project's. */
+const describesItself = [
+  /^(node|npm|npx|bun|deno|python3?|pip3?|uv|ruff|ruby|perl|php|javac?|tsc) --version$/,
+  /^(gcc|g\+\+|clang|make|cmake|ninja|docker|gh|curl) --version$/,
+  /^((node|npm|bun|ruby|php|tsc) -v|(python3?|pip3?|uv) -V|javac? -version|git --help)$/,
+];
 
-/** What a program does with its arguments, by the tables. `python3.12` and `tsx@4` count as `python` and `tsx`. */
-export function behaviourOf(name: string, args: readonly Argument[]): Behaviour {
-  const [only] = args.length === 1 ? args : [];
-  const asksVersion = only?.text === '--version' || (only?.text === '-v' && /^(node|npm)$/.test(name));
-  if (asksVersion && printsVersion.test(name)) return { readOnly: true, does: 'version' };
-  const program = programs.get(name);
-  if (program) return program(args, name);
+/** Filters that print some of their lines, whole. */
+const keepsLines = /^(sort( -[ur]+)*|(head|tail)( -n ?\d+| -\d+)?|grep( -[viEF]+)* [^-\s]\S*)$/;
+
+/** What a program does with its arguments, by the tables. */
+export function behaviourOf(name: string, args: readonly Argument[], input?: Argument): Behaviour {
+  const { text, known } = joined([literal(name), ...args]);
+  if (describesItself.some((command) => command.test(text))) return { readOnly: true, does: 'version' };
+  const behaviour = programs.get(name)?.(args, name, input) ?? behaviourOfAlike(name, args);
+  // A yes to a program's help is no yes to what the program does.
+  if (/ --(help|version)$/.test(text)) return { ...behaviour, stem: undefined };
+  return known && keepsLines.test(text) ? { ...behaviour, lists: splitting(input?.among) } : behaviour;
+}
+
+/** `python3.12` and `tsx@4` count as `python` and `tsx`. */
+function behaviourOfAlike(name: string, args: readonly Argument[]): Behaviour {
   const family = name.replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*|\.exe)$/, '');
   const alike = programs.get(family)?.(args, family);
   // A name that is only like a known one earns its suspicions, and none of its trust.

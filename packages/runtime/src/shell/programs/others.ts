@@ -19,11 +19,14 @@ export function hostsIn(args: readonly Argument[]): string[] {
 export const interpreter: Program = (args) => {
   const first = args.find(({ start }) => !start.startsWith('-') || start === '-');
   const isInline = args.some(({ text }) => /^(-[a-zA-Z]*[ceEmpr]|--(eval|print|test)\b)/.test(text));
+  // `python -m pip install` is `pip install` to a deny rule.
+  const moduleAt = args.findIndex(({ text }) => text === '-m');
   const isHidden = first?.known === false || first?.text.startsWith('/dev/fd/');
   return {
     files: mentions(args),
     unknown: isHidden ? 'program' : undefined,
     codeFromInput: !isInline && (!first || /^(-|\/dev\/stdin)$/.test(first.text)) ? 'other' : undefined,
+    spellings: moduleAt === -1 ? [] : [args.slice(moduleAt + 1)],
     does: 'interpreter',
   };
 };
@@ -50,24 +53,43 @@ export const others: Map<string, Program> = byName({
     elixir erl tclsh expect osascript pwsh powershell cmd csh tcsh gdb lldb vim vi nvim ex ed emacs`]:
     interpreter,
   [`kill killall pkill reboot shutdown halt poweroff mount umount mkfs fdisk diskutil crontab at launchctl passwd useradd
-    userdel usermod iptables ssh scp sftp rsync nc ncat socat telnet ftp 
-    dropdb patch zip unzip rimraf trash printenv openssl gpg security open xdg-open tmux screen`]: exactOnly,
+    userdel usermod iptables ssh sftp nc ncat socat telnet ftp 
+    dropdb patch unzip rimraf trash printenv openssl gpg security open xdg-open tmux screen`]: exactOnly,
   'psql mysql sqlite3 duckdb mongosh redis-cli': (args, name) => ({
     ...exactOnly(args, name),
     codeFromInput: 'other',
+  }),
+  'zip rsync scp': (args, name) => {
+    const operands = args.filter(({ start }) => !start.startsWith('-'));
+    const sources = name === 'zip' ? operands.slice(1) : operands.slice(0, -1);
+    const descends = args.some(({ text }) => /^(-[a-zA-Z]*[ra]|--recursive|--archive)/.test(text));
+    const local = sources.filter(({ text }) => !/^[^/]*:/.test(text));
+    return {
+      ...exactOnly(args, name),
+      files: [...mentions(args), ...uses(local, 'read', descends ? {} : undefined)],
+    };
+  },
+  // It also has a script language and a set of file commands.
+  cmake: (args) => ({
+    files: mentions(args),
+    stem: args.length === 0 || args.some(({ text }) => /^(-[EP]|--install)/.test(text)) ? undefined : 2,
+    starts: args[0]?.text === '-E' && args.length > 1 ? [args.slice(1)] : [],
   }),
   'curl wget': downloader,
 });
 
 const destructiveVerbs = new Set(
   listOf(`rm rmi remove delete del destroy drop purge prune wipe erase reset uninstall unpublish publish push deploy
-    release apply kill terminate down exec eval api`),
+    release apply kill terminate down exec eval set unset token merge patch scale drain rollback revoke yank`),
 );
 
 export const isVerb = (arg: Argument | undefined): arg is Argument =>
-  arg?.known === true && !arg.foundIn && /^[a-z][\w:-]*$/i.test(arg.text);
+  arg?.known === true && !arg.foundIn && /^:?[a-z][\w:-]*$/i.test(arg.text);
 
-export const isDestructive = (verb: Argument): boolean => destructiveVerbs.has(verb.text);
+/** Any word of a verb counts, as in `terminate-instances`, `db:drop` and `publishAll`. */
+export const isDestructive = (verb: Argument): boolean =>
+  verb.text === 'api' ||
+  verb.text.split(/[-_:]|(?=[A-Z])/).some((word) => destructiveVerbs.has(word.toLowerCase()));
 
 /** The command without leading flags, for each guess at which of them take a value. */
 export function withoutLeadingFlags(name: Argument[], args: readonly Argument[]): Argument[][] {

@@ -182,5 +182,7 @@ export const readers: Map<string, Program> = byName({
     /^[acfjlmruvwx\d]+$/,
   ),
   pgrep: printer('-acfilnovx -dPuU= --full --list-name --list-full --count --exact'),
+  lsof: printer('-nPt -i? -ps=', /^(tcp|udp)?:\d+$/i),
+  'ss netstat': printer('-alnptu46', /^(?!)/),
   'sw_vers lscpu locale': printer('-a'),
 });

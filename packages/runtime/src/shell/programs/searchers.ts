@@ -1,5 +1,14 @@
-import { type Argument, literal, supplied } from '../argument.ts';
-import { type Behaviour, byName, type FileUse, listOf, type Program, uses } from '../behaviour.ts';
+import { type Argument, foundFor, literal, supplied } from '../argument.ts';
+import {
+  type Behaviour,
+  byName,
+  type Descent,
+  type FileUse,
+  type Found,
+  listOf,
+  type Program,
+  uses,
+} from '../behaviour.ts';
 import { type Flags, flagReader, usingFiles } from '../flags.ts';
 
 export const grepFlags = `-abcEFGhHiIlLnoPqrRsUvwxyzZ# -ABCem= -f< --extended-regexp --fixed-strings --basic-regexp
@@ -21,6 +30,12 @@ export function searched(flags: Flags): Argument[] {
 const texts = (args: Argument[]): string[] => args.map(({ text }) => text);
 const orHere = (paths: Argument[]): Argument[] => (paths.length > 0 ? paths : [literal('.')]);
 
+function foundUnder(paths: Argument[], descent: Descent): Found | undefined {
+  return paths.every(({ known, text }) => known && !/^(-|\/dev\/)/.test(text))
+    ? { paths, descent }
+    : undefined;
+}
+
 const grep: Program = (args, name) => {
   const flags = readGrep(args);
   const paths = searched(flags);
@@ -37,7 +52,12 @@ const grep: Program = (args, name) => {
     skipFiles: only.length > 0 ? [] : texts(skipped),
     skipFolders: texts(flags.values('--exclude-dir')),
   };
-  return usingFiles(flags, uses(orHere(paths), 'read', descent));
+  const listsPaths = flags.has('-l -L --files-with-matches') && !flags.has('--label --help --version');
+  return {
+    ...usingFiles(flags, uses(orHere(paths), 'read', descent)),
+    // Given no path, it prints names with no `./` before them, and one may look like a flag.
+    lists: listsPaths && paths.length > 0 ? foundUnder(paths, descent) : undefined,
+  };
 };
 
 const choosingFiles = `-.uL -gtTd= --hidden --no-hidden --unrestricted --follow --glob= --iglob= --glob-case-insensitive
@@ -83,7 +103,10 @@ const fd: Program = (args) => {
   const descent = { namesOnly: true, followsLinks: flags.has('-L --follow') };
   const behaviour = usingFiles(flags, uses(orHere(flags.operands.slice(1)), 'read', descent));
   if (execAt === -1) return flags.allKnown ? behaviour : { ...behaviour, stem: undefined };
-  const started = [...args.slice(execAt + 1).map(withFoundFile), supplied('{}')];
+  const started = [
+    ...args.slice(execAt + 1).map((arg) => (/\{[/.]*\}/.test(arg.text) ? supplied(arg.text) : arg)),
+    supplied('{}'),
+  ];
   return { ...behaviour, readOnly: false, stem: undefined, starts: [started] };
 };
 
@@ -98,8 +121,6 @@ const findTests = byName({
   '-exec -execdir -ok -okdir': 'command',
 } as const);
 
-const withFoundFile = (arg: Argument): Argument => (/\{[/.]*\}/.test(arg.text) ? supplied(arg.text) : arg);
-
 const find: Program = (args) => {
   const pathsAt = args.findIndex(({ text }) => !/^-([HLPEXdsx]+|O\d|-)$/.test(text));
   const rest = args.slice(pathsAt === -1 ? args.length : pathsAt);
@@ -110,6 +131,9 @@ const find: Program = (args) => {
   const starts: Argument[][] = [];
   const behaviour: Behaviour = { readOnly: true, files, starts };
   let maxDepth: number | undefined;
+  const found = foundUnder(paths, { onlyFiles: namesIn(tests) });
+  // A word that is not known may be `-exec`.
+  if (paths.some(({ known, start }) => !known && start === '')) behaviour.unknown = 'program';
 
   for (let at = 0, test = tests[0]; test; test = tests[++at]) {
     const kind = findTests.get(test.text);
@@ -120,7 +144,7 @@ const find: Program = (args) => {
       const ends = ({ text }: Argument, index: number): boolean =>
         index > at && (text === ';' || (text === '+' && tests[index - 1]?.text === '{}'));
       const end = tests.some(ends) ? tests.findIndex(ends) : tests.length;
-      starts.push(tests.slice(at + 1, end).map(withFoundFile));
+      starts.push(tests.slice(at + 1, end).flatMap((arg) => foundFor(arg, '{}', found)));
       if (test.text.endsWith('dir')) behaviour.unknown ??= 'file';
       at = end;
     } else if (kind !== undefined && kind !== 'alone') {
@@ -134,16 +158,22 @@ const find: Program = (args) => {
   files.push(...uses(paths, 'read', { namesOnly: true, maxDepth, followsLinks }));
   if (tests.some(({ text }) => text === '-delete'))
     files.push(...uses(paths, 'write', { maxDepth, onlyFiles: namesIn(tests) }));
-  return { ...behaviour, stem: behaviour.readOnly ? 1 : undefined };
+  const printsMore = tests.some(({ text }) => /^(-ls|-printf|--help|--version)$/.test(text));
+  return { ...behaviour, lists: printsMore ? undefined : found, stem: behaviour.readOnly ? 1 : undefined };
 };
 
-/** The `-name` that every file must have to reach `-delete`, where the tests are a plain chain. */
+/** The `-name` that every file must have before anything is done with it, where the tests are a plain chain. */
 function namesIn(tests: Argument[]): string[] {
   const words = texts(tests);
-  const nameAt = words.indexOf('-name');
-  const branches = listOf('-o -or ! -not ,').some((operator) => words.includes(operator));
-  const name = tests[nameAt + 1];
-  return nameAt === -1 || nameAt > words.indexOf('-delete') || branches || !name?.known ? [] : [name.text];
+  if (listOf('-o -or , (').some((operator) => words.includes(operator))) return [];
+  for (let at = 0; at < tests.length; at++) {
+    const [word = '', name] = [words[at], tests[at + 1]];
+    const kind = findTests.get(word);
+    if (word === '-name' && name?.known && !/^(!|-not)$/.test(words[at - 1] ?? '')) return [name.text];
+    if (/^-(print|ls)/.test(word) || (kind !== 'alone' && kind !== 'value')) break;
+    if (kind === 'value') at++;
+  }
+  return [];
 }
 
 export const searchers: Map<string, Program> = byName({

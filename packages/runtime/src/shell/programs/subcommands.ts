@@ -1,11 +1,11 @@
-import { literal } from '../argument.ts';
+import { type Argument, literal } from '../argument.ts';
 import { type Behaviour, byName, type Program } from '../behaviour.ts';
 import { flagReader } from '../flags.ts';
 import { interpreter, isDestructive, isVerb, mentions, withoutLeadingFlags } from './others.ts';
 import { npx, wrapper } from './wrappers.ts';
 
 interface Subcommands {
-  /** The flags that may come before the subcommand. */
+  /** The flags that may come before a subcommand. */
   globals?: string;
   /** The subcommands whose next word is part of what they do, as the script's name is for `npm run`. */
   groups?: RegExp;
@@ -19,39 +19,61 @@ interface Subcommands {
   looks?: RegExp;
 }
 
-/** A program whose first words say what it does. */
-function withSubcommands({
-  globals = '',
-  groups,
-  runners = {},
-  interprets,
-  aliases = {},
-  looks,
-}: Subcommands): Program {
-  const read = flagReader(globals, { inOrder: true });
-  const [runnerOf, aliasOf] = [byName(runners), byName(aliases)];
-  return (args, name): Behaviour => {
-    const flags = read(args);
-    const [first, ...rest] = flags.operands;
-    const spellings = withoutLeadingFlags([literal(name)], args);
-    if (!first) return { files: mentions(args) };
-    const subcommand = aliasOf.get(first.text) ?? first.text;
-    const head = [literal(name), first.known ? literal(subcommand) : first];
-    spellings.push([...head, ...rest], ...withoutLeadingFlags(head, rest));
+/** What follows `run` is the project's own name for a script, whatever it sounds like. */
+const loses = (verbs: readonly Argument[]): boolean =>
+  verbs.slice(0, verbs[0]?.text === 'run' ? 1 : undefined).some(isDestructive);
 
-    const runner = runnerOf.get(subcommand);
+/** A program whose first words say what it does. The patterns are tried on those words, joined by spaces. */
+function withSubcommands(table: Subcommands): Program {
+  const { globals = '', groups, interprets, looks } = table;
+  const read = flagReader(globals, { inOrder: true });
+  const [runnerOf, aliasOf] = [byName(table.runners ?? {}), byName(table.aliases ?? {})];
+  return (args, name): Behaviour => {
+    const spellings = withoutLeadingFlags([literal(name)], args);
+    const verbs: Argument[] = [];
+    // Cargo's `+nightly` chooses a toolchain.
+    let rest = args.slice(args[0]?.known && /^\+\w/.test(args[0].text) ? 1 : 0);
+    let isClear = true;
+    let subcommand = '';
+    do {
+      const flags = read(rest);
+      const [verb, ...after] = flags.operands;
+      isClear &&= flags.allKnown && isVerb(verb);
+      if (!verb) break;
+      const alias = verbs.length === 0 ? aliasOf.get(verb.text) : undefined;
+      verbs.push(alias ? literal(alias) : verb);
+      subcommand = verbs.map(({ text }) => text).join(' ');
+      rest = after;
+      const head = [literal(name), ...verbs];
+      spellings.push([...head, ...rest], ...withoutLeadingFlags(head, rest));
+    } while (groups?.test(subcommand));
+
+    const runner = runnerOf.get(subcommand.replaceAll(' ', ':'));
     if (runner) return { ...runner(rest, name), spellings, does: 'npx' };
     if (interprets?.test(subcommand)) return { ...interpreter(rest, name), spellings };
-    const verbs = groups?.test(subcommand) ? [first, rest[0]] : [first];
-    const isClear = flags.allKnown && verbs.every(isVerb);
-    // What follows `run` is the project's own name for a script, whatever it sounds like.
-    const loses = isClear && verbs.slice(0, subcommand === 'run' ? 1 : 2).some(isDestructive);
     return {
-      files: mentions(rest.slice(verbs.length - 1)),
-      stem: isClear && !loses ? 1 + args.length - flags.operands.length + verbs.length : undefined,
+      files: mentions([...verbs.filter((verb) => !isVerb(verb)), ...rest]),
+      stem: isClear && !loses(verbs) ? 1 + args.length - rest.length : undefined,
       readOnly: args.every(({ known }) => known) && looks?.test(args.map(({ text }) => text).join(' ')),
       spellings,
-      does: `${name} ${subcommand}`,
+      does: `${name} ${verbs[0]?.text ?? ''}`.trim(),
+    };
+  };
+}
+
+/** A build tool that runs each task that it is given, so a similar command names them all. */
+function withTasks(notation: string): Program {
+  const read = flagReader(notation);
+  return (args, name): Behaviour => {
+    const tasks = read(args).operands.filter(({ text }) => !/=|^\d+$/.test(text));
+    const last = tasks.at(-1);
+    // Other tasks usually follow `clean`, and a rule on `clean *` would cover them.
+    const isClear =
+      last && last.text !== 'clean' && tasks.every((task) => isVerb(task) && !isDestructive(task));
+    return {
+      files: mentions(args.filter((arg) => !tasks.includes(arg) || !isVerb(arg))),
+      stem: isClear ? 2 + args.indexOf(last) : undefined,
+      spellings: tasks.slice(0, 8).map((task) => [literal(name), ...args.slice(args.indexOf(task))]),
     };
   };
 }
@@ -65,7 +87,7 @@ const packageGroups = /^(run|config|cache|pkg|global|store|workspaces|pm|create|
 
 /** Tools whose first argument is a path or a pattern, and never a subcommand. */
 const plain = `tsc tsgo eslint prettier jest mocha ava pytest mypy pyright flake8 pylint black isort rspec rubocop phpunit
-  gofmt rustc gcc g++ cc clang clang++ javac shellcheck code cursor subl`;
+  gofmt rustc gcc g++ cc clang clang++ javac shellcheck ctest cloc tokei ldd nm objdump code cursor subl`;
 
 export const subcommands: Map<string, Program> = byName({
   npm: withSubcommands({
@@ -78,9 +100,9 @@ export const subcommands: Map<string, Program> = byName({
   }),
   'pnpm yarn': withSubcommands({
     globals: '-rsw -CF= --recursive --silent --parallel --workspace-root --filter= --dir= --cwd=',
-    groups: new RegExp(`${packageGroups.source}|^workspace$`),
+    groups: new RegExp(`${packageGroups.source}|^workspace( \\S+( run)?)?$`),
     runners: { 'exec dlx': npx },
-    interprets: /^node$/,
+    interprets: /(^| )(node|tsx|ts-node|zx|foreach)$/,
     aliases: installs,
   }),
   bun: withSubcommands({ groups: packageGroups, runners: { x: npx }, interprets: /\.|^(repl|exec)$/ }),
@@ -88,7 +110,8 @@ export const subcommands: Map<string, Program> = byName({
   'uv poetry pipenv pdm hatch rye pipx': withSubcommands({
     globals: '-q -C= --quiet --directory= --project=',
     groups: /^(pip|tool|python|env|cache|self)$/,
-    runners: { run: pythonRunner },
+    runners: { 'run tool:run': pythonRunner },
+    looks: /^pip (list|freeze|show( \w[\w.-]*)+)$/,
   }),
   'conda mamba micromamba': withSubcommands({
     groups: /^env$/,
@@ -100,25 +123,34 @@ export const subcommands: Map<string, Program> = byName({
     groups: /^(mod|tool|work)$/,
     interprets: /^run$/,
   }),
-  'make gmake just': withSubcommands({
-    globals: '-BknsiS# -j -Cf= --silent --keep-going --dry-run --jobs? --directory= --file=',
+  'make gmake ninja rake': withTasks('-CfI= --directory= --file='),
+  just: withSubcommands({ globals: '-q -fd= --quiet --justfile=' }),
+  'gradle gradlew': withTasks('-DPpx= --tests= --console= --project-dir= --exclude-task='),
+  // Maven's flags of several letters, such as `-pl core`, end in the letter that takes the value.
+  'mvn mvnw': withTasks('-DPTfsl= --projects= --file= --settings='),
+  'pip pip3': withSubcommands({
+    globals: '-qv --quiet --verbose',
+    groups: /^(config|cache)$/,
+    looks: /^((list|freeze)( --format[= ]\w+)?|show( \w[\w.-]*)+)$/,
   }),
-  'docker podman': withSubcommands({
-    globals: '-cH= --context= --host=',
+  'docker podman docker-compose': withSubcommands({
+    globals: '-cHfp= --context= --host= --file= --project-name= --profile= --env-file=',
     groups: /^(compose|container|image|volume|network|system|buildx|context)$/,
-    interprets: /^run$/,
+    interprets: /(^| )(run|create)$/,
   }),
   'kubectl helm': withSubcommands({
     globals: '-n= --namespace= --context= --kubeconfig=',
     groups: /^(config|rollout|repo)$/,
     interprets: /^run$/,
   }),
-  'gh glab aws az gcloud': withSubcommands({
-    globals: '-R= --repo= --profile= --region= --project=',
-    groups: /^/,
+  'gh glab aws': withSubcommands({ globals: '-R= --repo= --profile= --region=', groups: /^\S+$/ }),
+  // Groups nest to any depth, so only the verbs that look are known to end a subcommand.
+  'az gcloud': withSubcommands({
+    globals: '--project=',
+    groups: /^(?!.*\b(list|show|describe)$)\S+( \S+){0,4}$/,
   }),
-  [`cargo rustup pip pip3 gem composer dotnet mvn mvnw gradle gradlew mix swift bazel turbo nx terraform tofu pulumi
-    docker-compose brew apt apt-get dnf yum apk systemctl svn hg`]: withSubcommands({
+  [`cargo rustup gem composer dotnet mix swift bazel turbo nx terraform tofu pulumi
+    brew apt apt-get dnf yum apk systemctl svn hg`]: withSubcommands({
     globals: '-qvy -fp= --quiet --verbose --offline --locked',
   }),
   [plain]: (args): Behaviour => ({ files: mentions(args), stem: 1 }),

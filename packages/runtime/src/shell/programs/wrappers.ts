@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { type Argument, joined, literal, supplied } from '../argument.ts';
-import { type Behaviour, byName, type Program } from '../behaviour.ts';
+import { type Argument, foundFor, joined, literal } from '../argument.ts';
+import { type Behaviour, byName, type Program, splitting } from '../behaviour.ts';
 import { type Flags, flagReader } from '../flags.ts';
 
 interface Wrapping {
@@ -57,14 +57,25 @@ const readXargs = flagReader(
   { inOrder: true },
 );
 
-const xargs: Program = (args) => {
+const xargs: Program = (args, _, input) => {
   const flags = readXargs(args);
+  const found = flags.has('-a -d --arg-file --delimiter') ? undefined : input?.among;
+  const among = flags.has('-0 --null') ? found : splitting(found);
+  const command = flags.operands.length > 0 ? flags.operands : [literal('echo')];
   const replacing = '-I -J -i --replace';
-  const marks = flags.has(replacing) ? ['{}', ...flags.values(replacing).map(({ text }) => text)] : [];
-  const command = (flags.operands.length > 0 ? flags.operands : [literal('echo')]).map((arg) =>
-    marks.some((mark) => arg.text.includes(mark)) ? supplied(arg.text) : arg,
-  );
-  return { ...wrapped(flags, {}), starts: [marks.length > 0 ? command : [...command, supplied('…')]] };
+  if (!flags.has(replacing)) {
+    const started = [...command, ...foundFor(literal('…'), '…', among)];
+    return {
+      ...wrapped(flags, { wraps: among && flags.operands.length > 0 ? 'runner' : undefined }),
+      starts: [started],
+    };
+  }
+  const [mark = literal('{}'), ...others] = flags.values(replacing);
+  const behaviour = {
+    ...wrapped(flags, {}),
+    starts: [command.flatMap((arg) => foundFor(arg, mark.text, among))],
+  };
+  return mark.known && others.length === 0 ? behaviour : { ...behaviour, unknown: 'program' };
 };
 
 const readCommand = flagReader('-pvV', { inOrder: true });
@@ -153,7 +164,7 @@ export const wrappers: Map<string, Program> = byName({
   flock: scriptOrCommand('-nosux -wE= --nonblock --shared --exclusive --timeout=', 1),
   'su runuser script sg': scriptOrCommand('-lmpqaef -us=', 1),
   'bash sh dash ash zsh ksh fish': shell,
-  parallel: () => ({ unknown: 'program' }),
+  parallel: (args, name) => ({ ...wrapper('-k0 -jPnN= --jobs=')(args, name), unknown: 'program' }),
   env,
   xargs,
   command,

@@ -1,0 +1,135 @@
+import type { Effect, EffectOf } from '@countersign/protocol';
+import { isInside } from '../workspace/paths.ts';
+import type { Reason } from './because.ts';
+import { type Groups, matchCommand, matchFile, matchHost, pick } from './match.ts';
+import type { Policy } from './policy.ts';
+import { protectionOf } from './protected.ts';
+import type { Match } from './rule-set.ts';
+
+/** What the verdict table asks about one effect, in the order of its steps. */
+export interface Facts {
+  /** Why no rule or mode can allow it. */
+  refusal?: Reason;
+  /** The rules that match it. */
+  matches: readonly Match[];
+  /** A deny or ask rule that the part of it which is not known could turn out to match. */
+  hiddenFrom?: Match;
+  alwaysAsk?: boolean;
+  /** Why its file is protected, unless an allow rule names that file. */
+  protection?: Reason;
+  /** It reads or writes outside the workspace, and no allow rule covers that. */
+  outside?: 'read' | 'write';
+  allowedBy?: Match;
+  /** The reason that holds if nothing else does. */
+  otherwise: Reason;
+}
+
+/** What the effects of one call are judged against. */
+export interface CallRules {
+  policy: Policy;
+  groups: Groups;
+  /** The rules on the whole tool. */
+  whole: readonly Match[];
+  /** The command rule that allows each part so far. A part's `run` effect comes before its writes. */
+  allowedParts: Map<number | undefined, Match>;
+}
+
+const unknownReasons = { syntax: 'unknownSyntax', program: 'unknownProgram', file: 'unknownFile' } as const;
+
+/** Whether an effect changes nothing, and so may happen in plan mode. */
+export function looksOnly(effect: Effect): boolean {
+  if (effect.kind === 'run') return effect.readOnly === true;
+  if (effect.kind !== 'custom') return effect.kind === 'read';
+  return !effect.escalation && (effect.sideEffect === 'none' || effect.sideEffect === 'read');
+}
+
+/** What the rules on paths say of a file, whichever tool or command uses it. */
+export function pathFacts(effect: EffectOf<'read' | 'write'>, groups: Groups, policy: Policy): Facts {
+  const { workspace, dataDir, writableRoots } = policy;
+  const { kind, path, realPath, part } = effect;
+  const otherwise = kind === 'read' ? 'looks' : 'write';
+  if (isInside(dataDir, realPath) || isInside(dataDir, path)) {
+    return { refusal: 'dataFolder', matches: [], otherwise };
+  }
+  // A command's paths are its own to answer for; a file tool and a starting folder are held to the roots.
+  const isConfined = kind === 'write' ? part === undefined : effect.workdir;
+  const isBeyond = !isInside(workspace, realPath);
+  if (isBeyond && isConfined && !writableRoots.some((root) => isInside(root, realPath))) {
+    return { refusal: kind === 'write' ? 'writeOutside' : 'workdirOutside', matches: [], otherwise };
+  }
+
+  const isOutside = isBeyond && !isConfined;
+  const matches = matchFile(groups, effect, workspace);
+  const covering = isOutside ? matches.filter(({ absolute }) => absolute) : matches;
+  const allowedBy = pick(covering, 'allow');
+  const isNamed = covering.some(({ literal, rule }) => literal && rule.action === 'allow');
+  return {
+    matches,
+    protection: isNamed ? undefined : protectionOf(effect, workspace),
+    outside: isOutside && !allowedBy ? kind : undefined,
+    allowedBy,
+    otherwise,
+  };
+}
+
+function fileFacts(effect: EffectOf<'read' | 'write'>, rules: CallRules): Facts {
+  const facts = pathFacts(effect, rules.groups, rules.policy);
+  if (effect.kind === 'write' && effect.operand) facts.allowedBy ??= rules.allowedParts.get(effect.part);
+  facts.allowedBy ??= pick(rules.whole, 'allow');
+  return facts;
+}
+
+function runFacts(effect: EffectOf<'run'>, { groups, whole, allowedParts }: CallRules): Facts {
+  const { forms = [effect.argv], inner = [], hosts = [], readOnly, inert, unknown, part } = effect;
+  const own = matchCommand(groups, forms);
+  const within = matchCommand(groups, inner);
+  let hiddenFrom = own.possible ?? within.possible;
+  for (const group of groups) {
+    if (readOnly && !inert) own.matches.push(...group.readOnlyCommands);
+    if (unknown)
+      hiddenFrom ??= group.pathGuards[0] ?? (unknown === 'file' ? undefined : group.commands.guard);
+  }
+  const byCommand = unknown ? undefined : pick(own.matches, 'allow');
+  if (byCommand && part !== undefined) allowedParts.set(part, byCommand);
+  return {
+    matches: own.matches.concat(within.matches, ...hosts.map((host) => matchHost(groups, host))),
+    hiddenFrom,
+    allowedBy: byCommand ?? pick(whole, 'allow'),
+    otherwise: unknown ? unknownReasons[unknown] : inert ? 'looks' : 'run',
+  };
+}
+
+function reachFacts(effect: EffectOf<'reach'>, { groups, whole }: CallRules): Facts {
+  const matches = matchHost(groups, effect.host);
+  return {
+    refusal: effect.private ? 'privateAddress' : undefined,
+    matches,
+    allowedBy: pick(matches, 'allow') ?? pick(whole, 'allow'),
+    otherwise: 'reach',
+  };
+}
+
+function customFacts(effect: EffectOf<'custom'>, { groups, whole }: CallRules): Facts {
+  const { name, alwaysAsk, escalation } = effect;
+  const matches = groups.flatMap((group) => group.effects.get(name) ?? []);
+  return {
+    matches,
+    alwaysAsk,
+    allowedBy: pick(matches, 'allow') ?? (escalation ? undefined : pick(whole, 'allow')),
+    otherwise: escalation ? 'escalation' : looksOnly(effect) ? 'looks' : 'custom',
+  };
+}
+
+export function factsOf(effect: Effect, rules: CallRules): Facts {
+  switch (effect.kind) {
+    case 'read':
+    case 'write':
+      return fileFacts(effect, rules);
+    case 'run':
+      return runFacts(effect, rules);
+    case 'reach':
+      return reachFacts(effect, rules);
+    case 'custom':
+      return customFacts(effect, rules);
+  }
+}
