@@ -8,7 +8,7 @@ import {
   tool,
   type UIMessage,
 } from 'ai';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { fixture } from '../../../../test/support/fixture.ts';
 import { inTurn, mockModel, type Reply } from '../../../../test/support/mock-model.ts';
@@ -60,12 +60,15 @@ describe('toAiTools', () => {
 
   test('a write waits for its answer, and the model reads the text of the result', async () => {
     const { session, answer, read } = await fixture({ disabledTools: ['web_search'] });
+    const onCall = vi.fn();
     const running = chat(
-      toAiTools(session),
+      toAiTools(session, { onCall }),
       [user('Go')],
       [calls('write_file', { path: 'a', content: 'A' }), done],
     );
-    expect((await answer()).summary).toBe('Create a');
+    const { summary, callId } = await answer();
+    expect(summary).toBe('Create a');
+    expect(onCall).toHaveBeenCalledWith({ toolCallId: 'call_0', callId });
     const { parts, heard, requests } = await running;
     expect(read('a')).toBe('A');
     expect(heard).toEqual(['Created a.']);

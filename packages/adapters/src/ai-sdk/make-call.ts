@@ -3,7 +3,10 @@ import type { CallOptions, Result, Session } from '@countersign/runtime';
 import type { ToolExecutionOptions } from 'ai';
 import { callIdOf } from './call-id.ts';
 
-export type AiCallOptions = Pick<CallOptions, 'turnId' | 'requestedBy'>;
+export interface AiCallOptions extends Pick<CallOptions, 'turnId' | 'requestedBy'> {
+  /** Tells the runtime's id of a call before it is made, so that a page can put its card in the chat. */
+  onCall?(ids: { toolCallId: string; callId: string }): void;
+}
 
 export interface AiCall {
   callId: string;
@@ -16,8 +19,9 @@ export function aiCall(
   { name: tool, looks }: { name: string; looks: boolean },
   input: unknown,
   { toolCallId, messages, abortSignal: signal }: ToolExecutionOptions<unknown>,
-  { turnId, requestedBy }: AiCallOptions,
+  { turnId, requestedBy, onCall }: AiCallOptions,
 ): AiCall {
   const callId = looks ? randomUUID() : callIdOf({ tool, input, toolCallId, turnId }, messages);
+  onCall?.({ toolCallId, callId });
   return { callId, make: () => session.call(tool, input, { callId, signal, turnId, requestedBy }) };
 }

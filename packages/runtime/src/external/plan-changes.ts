@@ -1,21 +1,34 @@
 import { CountersignError } from '../countersign-error.ts';
 import { changeTarget } from '../tools/files/changes.ts';
-import { editBytes } from '../tools/files/edit-bytes.ts';
+import { Rewriter } from '../tools/files/rewriter.ts';
 import { notFound } from '../tools/files/target.ts';
 import type { ToolContext } from '../tools/tool.ts';
 import { type FileChange, type FileState, fileState } from '../workspace/file-change.ts';
 import { entryOf } from '../workspace/location.ts';
 import { readFileState } from '../workspace/read-state.ts';
-import { changeText, withBytes } from '../workspace/text-file.ts';
+import { changeText } from '../workspace/text-file.ts';
 import type { ChangeAction } from './action.ts';
 
-function stateAfter(action: ChangeAction, name: string, state: FileState | null): FileState | null {
-  if (action.kind === 'write') return withBytes(name, state, Buffer.from(action.content));
+function rewriterOf(context: ToolContext): Rewriter {
+  return context.resource('external-rewriter', () => {
+    const rewriter = new Rewriter();
+    return { rewriter, [Symbol.asyncDispose]: () => rewriter.close() };
+  }).rewriter;
+}
+
+async function stateAfter(
+  action: ChangeAction,
+  name: string,
+  state: FileState | null,
+  context: ToolContext,
+): Promise<FileState | null> {
+  // The other program writes the text as it is, so a change of line endings is part of what is shown.
+  if (action.kind === 'write') return fileState(Buffer.from(action.content), state?.mode);
   if (!state) throw notFound(name);
   if (action.kind === 'delete') return null;
   if (action.kind === 'rewrite') return changeText(name, state, action.rewrite);
   const edit = { old_string: action.oldText, new_string: action.newText, replace_all: action.everywhere };
-  return fileState(editBytes(name, state.bytes, edit, `In ${name}, the old text`), state.mode);
+  return rewriterOf(context).apply(name, state, [{ edit, label: `In ${name}, the old text` }], context);
 }
 
 async function moved(context: ToolContext, change: FileChange, written: string): Promise<FileChange> {
@@ -35,12 +48,8 @@ export async function changesOf(actions: ChangeAction[], context: ToolContext): 
     const realPath = action.kind === 'delete' ? entryOf(path) : target.realPath;
     const earlier = changes.get(realPath);
     const before = earlier ? earlier.before : await readFileState(realPath);
-    const change = {
-      path,
-      realPath,
-      before,
-      after: stateAfter(action, name, earlier ? earlier.after : before),
-    };
+    const after = await stateAfter(action, name, earlier ? earlier.after : before, context);
+    const change = { path, realPath, before, after };
     const moveTo = action.kind === 'rewrite' && action.moveTo;
     changes.set(realPath, moveTo ? await moved(context, change, moveTo) : change);
   }

@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
 import picomatch from 'picomatch';
-import { z } from 'zod';
-import { parse } from '../parse.ts';
 import { type Sentence, say } from '../phrase.ts';
 import { planChanges } from '../tools/files/changes.ts';
 import { targetOf } from '../tools/files/target.ts';
 import type { Plan, PlannedEffect, ToolContext } from '../tools/tool.ts';
 import { hostOf, isInternalHost } from '../tools/web/address.ts';
+import { parseUrl } from '../tools/web/https-get.ts';
 import type { Action, ChangeAction, RunAction } from './action.ts';
 import { changesOf } from './plan-changes.ts';
 import { planCommands, readsOfSearch } from './plan-commands.ts';
@@ -32,7 +31,7 @@ async function pieceOf(tool: string, action: OtherAction, context: ToolContext):
     case 'ask':
       return { effects: [{ kind: 'custom', name: tool, alwaysAsk: true }] };
     case 'fetch': {
-      const url = new URL(parse(z.url({ protocol: /^https?$/ }), action.url, 'bad-url', 'The URL'));
+      const url = parseUrl(action.url);
       const host = hostOf(url);
       return {
         summary: say('web.fetch', 'Fetch {url}', { url: url.href }),

@@ -1,0 +1,1 @@
+export { type AcpApprovals, type AcpOptions, acpApprovals } from './acp-approvals.ts';

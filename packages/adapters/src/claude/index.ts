@@ -1,0 +1,1 @@
+export { type ClaudeApprovals, claudeApprovals } from './claude-approvals.ts';

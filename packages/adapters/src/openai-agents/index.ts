@@ -1,0 +1,1 @@
+export { answerInterruptions } from './answer-interruptions.ts';
