@@ -10,6 +10,7 @@ import {
 import { z } from 'zod';
 import { CountersignError } from '../countersign-error.ts';
 import { type FileState, fileState } from '../workspace/file-change.ts';
+import { inBatches } from '../workspace/in-batches.ts';
 import { realPathOf } from '../workspace/location.ts';
 import { readBytes, statOf } from '../workspace/read-state.ts';
 import { stage, syncFolder } from '../workspace/staging.ts';
@@ -26,6 +27,9 @@ const extensions: Record<ArtifactKind, string> = {
   tsx: 'tsx',
   mermaid: 'mmd',
 };
+
+/** A file's time may lag behind the clock by this much. */
+const clockLagMs = 2000;
 
 const labelName = 'artifact.json';
 const labelSchema = z.object({ title: z.string().max(200), kind: artifactKindSchema, owner: z.string() });
@@ -65,15 +69,8 @@ export class ArtifactFiles {
 
   /** Those of the ids that are whole artifacts of this owner. */
   async list(ids: string[]): Promise<Artifact[]> {
-    const found: Artifact[] = [];
-    for (const id of ids)
-      found.push(
-        ...(await this.get(id).then(
-          (artifact) => [artifact],
-          () => [],
-        )),
-      );
-    return found;
+    const found = await inBatches(ids, (id) => this.get(id).catch(() => undefined));
+    return found.filter((artifact) => artifact !== undefined);
   }
 
   async get(id: string): Promise<Artifact> {
@@ -93,6 +90,15 @@ export class ArtifactFiles {
     // A ticket reads later than it was issued, so the folder is checked again.
     this.folderOf(artifact.id);
     return fileState(await readRegular(this.pathOf(artifact, version)));
+  }
+
+  /** The first version that has this content and was saved at this time or later. */
+  async findSaved(artifact: Artifact, content: string, since: number): Promise<number | undefined> {
+    for (const { version, createdAt } of artifact.versions) {
+      if (createdAt < since - clockLagMs) continue;
+      if ((await this.read(artifact, version)).bytes.equals(Buffer.from(content))) return version;
+    }
+    return undefined;
   }
 
   /** False if the id is taken. The folder is filled under another name, so that it appears whole or not at all. */

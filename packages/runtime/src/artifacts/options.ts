@@ -10,10 +10,16 @@ const fileSchema = z
 export const artifactOptionsSchema = z.object({
   artifacts: z
     .strictObject({
-      /** By import name: one self-contained ES, CommonJS or UMD file, which may import other offered modules. */
-      modules: z.record(z.string(), fileSchema).default({}),
-      /** By the name that an artifact imports or links to: a CSS file. */
-      stylesheets: z.record(z.string(), fileSchema).default({}),
+      modules: z
+        .record(z.string(), fileSchema)
+        .default({})
+        .describe(
+          'By import name: one self-contained ES, CommonJS or UMD file, which may import other offered modules',
+        ),
+      stylesheets: z
+        .record(z.string(), fileSchema)
+        .default({})
+        .describe('By the name that an artifact imports or links to: a CSS file'),
     })
     .prefault({}),
 });

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Offer } from './options.ts';
@@ -15,10 +16,11 @@ const reactFiles = {
 export function reactModules(): [name: string, path: string][] {
   // From react-dom's own place, so that its React and scheduler are the ones that it was made for.
   const { resolve } = createRequire(createRequire(import.meta.url).resolve('react-dom'));
-  return Object.entries(reactFiles).map(([name, [owner, file]]) => [
-    name,
-    join(dirname(resolve(owner)), 'cjs', file),
-  ]);
+  return Object.entries(reactFiles).map(([name, [owner, file]]) => {
+    const path = join(dirname(resolve(owner)), 'cjs', file);
+    // In React 18, react-dom/client only re-exports react-dom.
+    return [name, existsSync(path) ? path : resolve(name)];
+  });
 }
 
 export function offeredImports({ modules, stylesheets }: Offer): string[] {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   type Actor,
   type Checkpoint,
@@ -17,9 +18,11 @@ import { say } from '../phrase.ts';
 import type { RuntimeCore } from '../runtime-core.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import { loadCall } from '../store/calls.ts';
+import { saveLargeContents } from '../store/contents.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { defineTool } from '../tools/define-tool.ts';
 import type { Tool } from '../tools/tool.ts';
+import { footprintOf } from './authorship.ts';
 import { countAfter } from './conversation.ts';
 import {
   appendEntry,
@@ -39,8 +42,11 @@ type FollowedCall = CallPlan & { callId: string; readOnly: boolean };
 export interface Watch {
   /** Runs in the transaction that records "started". */
   record(tx: Transaction): Promise<void>;
-  /** `written` says whether the plan's changes landed. Gives whether the call can be undone, and never rejects. */
-  end(written: boolean): Promise<boolean>;
+  /**
+   * `written` says whether the plan's changes landed, and `unfinished` is the tool's work if the call was cut
+   * short. Gives whether the call can be undone, and never rejects.
+   */
+  end(written: boolean, unfinished?: Promise<unknown>): Promise<boolean>;
 }
 
 export const checkpointOptionsSchema = z.object({
@@ -53,6 +59,8 @@ export const checkpointOptionsSchema = z.object({
 export type CheckpointOptions = z.input<typeof checkpointOptionsSchema>;
 
 const maxLabelLength = 200;
+/** How long a tool that was cut short is still followed. A command may write until it has been killed. */
+const dyingMs = 2000;
 
 /** Keeps a journal of what each session changes, and takes it back to a checkpoint or for one call. */
 export class Checkpoints {
@@ -98,11 +106,20 @@ export class Checkpoints {
   async follow(core: SessionCore, call: FollowedCall): Promise<Watch | undefined> {
     if (call.changes.length > 0) return this.#followChanges(core, call);
     if (!mayWriteByItself(call)) return undefined;
-    const writes = call.effects.flatMap((effect) => (effect.kind === 'write' ? effect.realPath : []));
-    const run: Run = { core, callId: call.callId, writes };
+    const run: Run = { core, callId: call.callId, ...footprintOf(core.workspace, call.effects) };
     const observer = this.#observer(core);
     await observer.start(run);
-    return { record: async () => {}, end: () => observer.end(run).then(() => run.undoable === true) };
+    return {
+      record: async () => {},
+      async end(_written, unfinished) {
+        if (unfinished) {
+          const over = [Promise.allSettled([unfinished]), delay(dyingMs, undefined, { ref: false })];
+          void Promise.race(over).then(() => observer.end(run));
+        }
+        await (unfinished ? observer.catchUp() : observer.end(run));
+        return run.undoable === true;
+      },
+    };
   }
 
   async create(
@@ -188,6 +205,7 @@ export class Checkpoints {
 
   /** The entry comes before the write, so that a kill cannot leave a change that has none. */
   async #followChanges(core: SessionCore, { callId, changes }: FollowedCall): Promise<Watch> {
+    await saveLargeContents(core.store, core.id, changes);
     const paths = pathChangesOf(changes);
     const release = await this.#observer(core).exempt(paths.map((change) => change.path));
     let position = 0;

@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Call, Checkpoint, KeptFile } from '@countersign/protocol';
 import type { SessionCore } from '../sessions/session-core.ts';
-import { saveContents } from '../store/contents.ts';
+import { commitBytes, saveContents, saveLargeContents } from '../store/contents.ts';
 import type { Reader, Sql } from '../store/driver.ts';
 import { nextPosition } from '../store/timeline.ts';
 import type { FileChange, FileState } from '../workspace/file-change.ts';
+import { ancestors } from '../workspace/paths.ts';
 import { statOf } from '../workspace/read-state.ts';
-import { ancestors } from '../workspace/staging.ts';
 
 export type PathState = Omit<FileState, 'bytes'>;
 
@@ -43,10 +43,11 @@ export interface Entry {
 
 export interface JournalRow extends Entry {
   callId: string | null;
+  /** Its changes did reach the disk. Of any other entry, a kill may have left just the record. */
+  landed: boolean;
 }
 
 const pageSize = 200;
-const sliceBytes = 2 ** 21;
 const sliceFiles = 200;
 
 export async function appendEntry(
@@ -80,14 +81,21 @@ export async function loadEntries(
   const entries: JournalRow[] = [];
   const [ofCall, parameters] = callId === undefined ? ['', []] : ['AND call_id = ?', [callId]];
   for (let last = after; ; await setImmediate()) {
-    const rows = await sql.all<{ position: number; call_id: string | null; entry: string }>(
-      `SELECT position, call_id, entry FROM journal WHERE session_id = ? AND position > ? ${ofCall}
-       ORDER BY position LIMIT ${pageSize}`,
+    const rows = await sql.all<{
+      position: number;
+      call_id: string | null;
+      entry: string;
+      status: string | null;
+    }>(
+      `SELECT position, call_id, entry,
+         (SELECT status FROM calls WHERE id = call_id AND session_id = journal.session_id) AS status
+       FROM journal WHERE session_id = ? AND position > ? ${ofCall} ORDER BY position LIMIT ${pageSize}`,
       sessionId,
       last,
       ...parameters,
     );
-    for (const row of rows) entries.push({ ...JSON.parse(row.entry), callId: row.call_id });
+    for (const row of rows)
+      entries.push({ ...JSON.parse(row.entry), callId: row.call_id, landed: row.status === 'done' });
     if (rows.length < pageSize) return entries;
     last = rows.at(-1)?.position ?? last;
   }
@@ -141,11 +149,12 @@ export async function storeContents(
   const flush = async (): Promise<void> => {
     const changes = slice.map((before) => ({ before, after: null }));
     [slice, stored] = [[], total];
+    await saveLargeContents(core.store, core.id, changes);
     if (changes.length > 0) await core.store.commit((tx) => saveContents(tx, core.id, changes));
   };
   for await (const state of states) {
     total += state.bytes.length;
-    if (slice.push(state) >= sliceFiles || total - stored >= sliceBytes) await flush();
+    if (slice.push(state) >= sliceFiles || total - stored >= commitBytes) await flush();
   }
   await flush();
   return total;

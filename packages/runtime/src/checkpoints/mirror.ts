@@ -1,15 +1,14 @@
-import { readdirSync, readFileSync, type Stats } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import ignore, { type Ignore } from 'ignore';
-import { sha256 } from '../sha256.ts';
 import { machineFolders } from '../workspace/generated-folders.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { maxFileBytes, readBytes, readFlags, statOf } from '../workspace/read-state.ts';
 import { isTemporaryName } from '../workspace/staging.ts';
 import { FolderWatch } from './folder-watch.ts';
-import { folderState, type PathChange, type PathState } from './journal.ts';
-import { type Copy, Pack, smallBytes } from './pack.ts';
+import { Pack, smallBytes } from './pack.ts';
+import { type Difference, type SeenFile, type Sighting, sightingsOf } from './sightings.ts';
 
 interface Folder {
   kind: 'folder';
@@ -18,33 +17,12 @@ interface Folder {
   entries: Map<string, Entry>;
   parent?: Folder;
   ignores?: Ignore;
+  hasRepository?: boolean;
   gone?: boolean;
 }
 
-interface File extends Pick<Stats, 'mode' | 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'> {
-  kind: 'file';
-  /** Missing when it is too large, over the quota or unreadable. */
-  copy?: Copy;
-  /** It was copied so soon after a change that another could follow with the same times. */
-  recent: boolean;
-}
-
 /** A folder stays ignored, or stays followed, whatever happens to ignore files later. */
-type Entry = Folder | File | { kind: 'ignored' };
-
-/** A change that the mirror saw. */
-export interface Sighting extends PathChange {
-  /** The contents of `before`. */
-  load?(): Promise<Buffer>;
-}
-
-interface Difference {
-  path: string;
-  old?: Folder | File;
-  now?: Folder | File;
-  /** The file is older than its place here. */
-  arrived?: boolean;
-}
+type Entry = Folder | SeenFile | { kind: 'ignored' };
 
 const maxEntries = 200_000;
 const sliceMs = 8;
@@ -97,7 +75,7 @@ export class Mirror {
     }
     // A write through one name of a file raises no event for its other names.
     if (!known || this.#sawHardLink) await this.#scan(this.#root);
-    return this.#describe(this.#differences ?? []);
+    return sightingsOf(this.#differences ?? [], this.#pack, this.#lastLook);
   }
 
   /** Makes an update that is under way end soon. */
@@ -115,11 +93,13 @@ export class Mirror {
   async #scan(folder: Folder): Promise<void> {
     this.#watch.add(folder, folder.path);
     const names = attempt(() => readdirSync(folder.path));
+    if (names && folder.hasRepository) names.push('.git');
     if (names) await this.#visitAll(folder, new Set([...names, ...folder.entries.keys()]));
   }
 
   async #visitAll(folder: Folder, names: Set<string>): Promise<void> {
     if (names.has('.gitignore')) folder.ignores = readIgnores(`${folder.path}${sep}.gitignore`);
+    if (names.has('.git')) this.#noteRepository(folder, existsSync(`${folder.path}${sep}.git`));
     for (const name of names) {
       if (performance.now() > this.#sliceEnd) await this.#pause();
       if (name === '.git' || isTemporaryName(name)) continue;
@@ -151,8 +131,7 @@ export class Mirror {
     if (now && ++this.#entries > maxEntries)
       throw new Error(`The workspace has more than ${maxEntries} files.`);
 
-    const sameFile = old?.kind === 'file' && old.ino === stats?.ino;
-    const arrived = stats !== null && !sameFile && (stats.birthtimeMs || stats.mtimeMs) < this.#lastLook;
+    const arrived = stats !== null && (stats.birthtimeMs || stats.mtimeMs) < this.#lastLook;
     const unchanged =
       old?.kind === 'file' && now?.kind === 'file' && old.copy === now.copy && stats && isSame(old, stats);
     if (!unchanged) this.#differences?.push({ path, old: followed(old), now: followed(now), arrived });
@@ -166,9 +145,9 @@ export class Mirror {
     return { kind: 'ignored' };
   }
 
-  async #file(path: string, stats: Stats, old: Entry | undefined): Promise<File> {
+  async #file(path: string, stats: Stats, old: Entry | undefined): Promise<SeenFile> {
     const { mode, ino, size, mtimeMs, ctimeMs } = stats;
-    const file: File = {
+    const file: SeenFile = {
       kind: 'file',
       mode,
       ino,
@@ -196,6 +175,7 @@ export class Mirror {
     if (entry.kind === 'file') this.#copiedBytes -= entry.copy?.length ?? 0;
     if (entry.kind !== 'folder') return;
     entry.gone = true;
+    this.#noteRepository(entry, false);
     this.#watch.remove(entry);
     for (const [name, child] of entry.entries) {
       this.#differences?.push({ path: path + sep + name, old: followed(child) });
@@ -203,29 +183,11 @@ export class Mirror {
     }
   }
 
-  async #describe(differences: Difference[]): Promise<Sighting[]> {
-    const restorable = new Set(differences.map(({ old }) => old?.kind === 'file' && old.copy && old.ino));
-    const sightings: Sighting[] = [];
-    for (const { path, old, now, arrived } of differences) {
-      const [before, after] = [await this.#stateOf(old), await this.#stateOf(now)];
-      const copy = old?.kind === 'file' ? old.copy : undefined;
-      if (before === undefined || after === undefined) {
-        sightings.push({ path, before: null, after: null, uncovered: 'too-large' });
-      } else if (arrived && now?.kind === 'file' && !restorable.has(now.ino)) {
-        // To delete it would lose a file that the command did not make.
-        sightings.push({ path, before: null, after: null, uncovered: 'moved-in' });
-      } else if (before?.hash !== after?.hash || before?.mode !== after?.mode) {
-        sightings.push({ path, before, after, load: copy && (() => this.#pack.read(copy)) });
-      }
-    }
-    return sightings;
-  }
-
-  /** Undefined for a file that has no copy. */
-  async #stateOf(entry: Folder | File | undefined): Promise<PathState | null | undefined> {
-    if (!entry) return null;
-    if (entry.kind === 'folder') return folderState(entry.mode);
-    return entry.copy && { hash: sha256(await this.#pack.read(entry.copy)), mode: entry.mode };
+  /** No rewind brings a repository back, so the user must learn that it went. */
+  #noteRepository(folder: Folder, present: boolean): void {
+    if (folder.hasRepository && !present)
+      this.#differences?.push({ path: `${folder.path}${sep}.git`, repository: true });
+    folder.hasRepository = present;
   }
 
   async #pause(): Promise<void> {
@@ -235,10 +197,10 @@ export class Mirror {
   }
 }
 
-const followed = (entry: Entry | undefined): Folder | File | undefined =>
+const followed = (entry: Entry | undefined): Folder | SeenFile | undefined =>
   entry?.kind === 'ignored' ? undefined : entry;
 
-function isSame(file: File, { ino, size, mode, mtimeMs, ctimeMs }: Stats): boolean {
+function isSame(file: SeenFile, { ino, size, mode, mtimeMs, ctimeMs }: Stats): boolean {
   return (
     file.ctimeMs === ctimeMs &&
     file.mtimeMs === mtimeMs &&

@@ -1,17 +1,16 @@
 import type { RuntimeCore } from '../runtime-core.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import type { FileState } from '../workspace/file-change.ts';
-import { isInside } from '../workspace/paths.ts';
+import { authorsOf, type Footprint, leftAlone } from './authorship.ts';
 import { appendEntry, type Entry, storeContents } from './journal.ts';
-import type { Mirror, Sighting } from './mirror.ts';
+import type { Mirror } from './mirror.ts';
 import { spend } from './quota.ts';
+import type { Sighting } from './sightings.ts';
 
 /** A call that changes files by itself, as a command does, from its start to its end. */
-export interface Run {
+export interface Run extends Footprint {
   core: SessionCore;
   callId: string;
-  /** The real paths that its plan says it writes. */
-  writes: string[];
   /** Set once it has changes of its own that can be put back. */
   undoable?: boolean;
 }
@@ -23,6 +22,7 @@ interface Look {
 }
 
 export const namedFolders = 50;
+const changesPerEntry = 2000;
 const idleMs = 30 * 60_000;
 
 /** Finds out what runs change in one workspace, and writes it in the journals of their sessions. */
@@ -152,26 +152,25 @@ export class Observer {
       await core.store.commit((tx) => appendEntry(tx, core.id, callId, { lost: true }));
   }
 
-  /** A change belongs to the one run that was under way, or to the one that said it would make it. */
+  /** Only a change with one possible author can be undone from a card, or rewound beside another session's runs. */
   async #attribute(runs: Run[], seen: Sighting[]): Promise<void> {
+    const cores = new Set(runs.map(({ core }) => core));
     const byAuthor = Map.groupBy(seen, ({ path }) => {
-      const likely =
-        runs.length === 1
-          ? runs
-          : runs.filter((run) => run.writes.some((written) => isInside(written, path)));
-      return likely.length === 1 ? likely[0] : undefined;
+      const [author, other] = authorsOf(runs, path);
+      return other ? 'several' : (author ?? 'somebody else');
     });
-    for (const [run, sightings] of byAuthor) {
-      if (run) {
-        await this.#save(run.core, run.callId, sightings);
-        run.undoable ||= sightings.some((sighting) => !sighting.uncovered);
+    for (const [author, sightings] of byAuthor) {
+      if (typeof author === 'object') {
+        const own = sightings.map((sighting) =>
+          author.movesAcross && sighting.backdated ? leftAlone(sighting, 'moved-in') : sighting,
+        );
+        await this.#save(author.core, author.callId, own);
+        author.undoable ||= own.some((sighting) => !sighting.uncovered);
         continue;
       }
-      const cores = new Set(runs.map(({ core }) => core));
-      const unsure = sightings.map(
-        ({ path, before, after }): Sighting => ({ path, before, after, uncovered: 'concurrent' }),
-      );
-      for (const core of cores) await this.#save(core, null, cores.size === 1 ? sightings : unsure);
+      const reason = author === 'several' ? cores.size > 1 && 'concurrent' : 'changed';
+      const shared = reason ? sightings.map((sighting) => leftAlone(sighting, reason)) : sightings;
+      for (const core of cores) await this.#save(core, null, shared);
     }
   }
 
@@ -180,8 +179,14 @@ export class Observer {
       for (const { before, load } of sightings) if (before && load) yield { ...before, bytes: await load() };
     }
     const bytes = await storeContents(core, earlierContents());
-    const entry: Entry = { changes: sightings, ignored: this.ignoredFolders };
-    await core.store.commit((tx) => appendEntry(tx, core.id, callId, entry));
+    // In slices, since an entry is written and read in one go.
+    for (let start = 0; start < sightings.length; start += changesPerEntry) {
+      const entry: Entry = {
+        changes: sightings.slice(start, start + changesPerEntry),
+        ignored: this.ignoredFolders,
+      };
+      await core.store.commit((tx) => appendEntry(tx, core.id, callId, entry));
+    }
     spend(core, bytes);
   }
 }

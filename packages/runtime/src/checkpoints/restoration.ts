@@ -6,10 +6,9 @@ import { CountersignError } from '../countersign-error.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import type { FileChange, FileState } from '../workspace/file-change.ts';
 import { entryOf } from '../workspace/location.ts';
-import { displayPath } from '../workspace/paths.ts';
+import { ancestors, displayPath } from '../workspace/paths.ts';
 import { readFileState, statOf } from '../workspace/read-state.ts';
-import { ancestors } from '../workspace/staging.ts';
-import { folderState, isFolder, type PathChange, type PathState } from './journal.ts';
+import { folderState, isFolder, type JournalRow, type PathChange, type PathState } from './journal.ts';
 
 /** What it takes to put changes back. */
 export interface Restoration {
@@ -18,6 +17,8 @@ export interface Restoration {
   files: FileChange[];
   kept: Map<string, KeptFile['reason']>;
 }
+
+export type PastChange = PathChange & Pick<JournalRow, 'landed'>;
 
 interface Step extends PathChange {
   now: FileState | null;
@@ -32,21 +33,23 @@ function isSame(a: PathState | null, b: PathState | null): boolean {
 
 /**
  * Walks a path's changes backwards from its present state. A change that is not on the disk, as after a kill, is
- * passed over. Undefined when the chain breaks: somebody else has been at the file.
+ * passed over. Undefined when somebody else has been at the file: the chain breaks, or they chose an earlier state.
  */
-function stateBefore(history: PathChange[], present: PathState | null): PathState | null | undefined {
+function stateBefore(history: PastChange[], present: PathState | null): PathState | null | undefined {
   let state = present;
-  for (const { before, after } of history.toReversed()) {
+  const chosen: (PathState | null)[] = [];
+  for (const { before, after, landed } of history.toReversed()) {
     if (isSame(state, after)) state = before;
     else if (!isSame(state, before)) return undefined;
+    else if (landed) chosen.push(state);
   }
-  return state;
+  return chosen.every((theirs) => isSame(theirs, state)) ? state : undefined;
 }
 
 /** Plans to put these changes back, given oldest first, except where that would undo somebody else's work. */
 export async function planRestoration(
   core: SessionCore,
-  changes: PathChange[],
+  changes: PastChange[],
   keep: string[] = [],
 ): Promise<Restoration> {
   const chosen = new Set(keep);
@@ -95,7 +98,7 @@ function concernsFile({ before, after }: PathChange): boolean {
 async function planStep(
   core: SessionCore,
   path: string,
-  history: PathChange[],
+  history: PastChange[],
   earlier: Map<string, Step>,
 ): Promise<Step | KeptFile['reason'] | undefined> {
   if (displayPath(core.workspace, path).toLowerCase().split(/[\\/]/).includes('.git')) return 'repository';

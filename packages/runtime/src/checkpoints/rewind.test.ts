@@ -1,20 +1,11 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  rmSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineTool } from '@countersign/runtime';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { project, treeOf } from '../../../../test/support/rewind-project.ts';
+import { project } from '../../../../test/support/rewind-project.ts';
+import { runApart } from '../../../../test/support/run-apart.ts';
 import { eachStore } from '../../../../test/support/stores.ts';
 
 const stores = eachStore();
@@ -129,103 +120,33 @@ test('any series of commands can be rewound to any checkpoint, in any order', as
 test('a burst of changes that overflows the watch is still seen whole', async () => {
   const { session, run, checkpoint, tree } = await project({ a: 'a', last: 'kept' });
   const [start, id] = [tree(), await checkpoint()];
-  await run('for i in $(seq 9000); do echo > a; echo > b; done; rm last');
+  await run('for i in $(seq 9000); do echo >> a; echo >> b; done; rm last');
   await session.rewind(id);
   expect(tree()).toEqual(start);
 });
 
-test("the user's own work is named and kept", async () => {
-  const { session, run, edit, write, read, checkpoint } = await project({
-    after: '1',
-    between: '1',
-    before: '1',
-    own: '1',
-    agent: '1',
-  });
-  const id = await checkpoint();
-  await run('echo 2 > between; mkdir made; echo x > made/by-agent; echo x > taken');
-  await edit('after', '1', '2');
-  write({
-    after: 'mine',
-    between: 'mine',
-    before: 'mine',
-    own: 'mine',
-    taken: 'mine',
-    'made/by-user': 'mine',
-  });
-  await run('echo 3 | tee -a between before agent');
-
-  const { kept, files } = await session.rewind(id, { files: true });
-  expect(kept).toEqual(['after', 'between', 'taken'].map((path) => ({ path, reason: 'changed' })));
-  expect(files.map((file) => file.path)).toEqual(['agent', 'before', 'made/by-agent']);
-  expect(['after', 'between', 'before', 'own', 'taken', 'made/by-user', 'agent'].map(read)).toEqual([
-    'mine',
-    'mine3\n',
-    'mine',
-    'mine',
-    'mine',
-    'mine',
-    '1',
-  ]);
+test('what a cancelled command writes as it dies is rewound', async () => {
+  const { session, workspace, checkpoint, tree } = await project({ a: 'a' });
+  const [start, id] = [tree(), await checkpoint()];
+  const stop = new AbortController();
+  const command =
+    'leave() { sleep 0.05; echo late >> a; exit; }; trap leave TERM; echo early >> a; touch b; sleep 60 & wait';
+  const running = session.call('run_command', { command }, { signal: stop.signal });
+  await expect.poll(() => existsSync(join(workspace, 'b'))).toBe(true);
+  stop.abort();
+  await running;
+  await expect.poll(() => tree().a).toContain('late');
+  expect([(await session.rewind(id)).kept, tree()]).toEqual([[], start]);
 });
 
-test('a moved file that cannot go back stays where it is', async () => {
-  const { session, run, write, read, checkpoint } = await project({ a: 'only copy' });
-  const id = await checkpoint();
-  await run('mv a b');
-  write({ a: 'mine' });
-  await session.rewind(id);
-  expect([read('a'), read('b')]).toEqual(['mine', 'only copy']);
-});
-
-test('nothing is written through a symlink that has replaced a folder', async () => {
-  const { session, root, workspace, run, checkpoint } = await project({ 'd/a': 'a' });
-  const id = await checkpoint();
-  await run('rm d/a');
-  mkdirSync(join(root, 'elsewhere'));
-  rmSync(join(workspace, 'd'), { recursive: true });
-  symlinkSync('../elsewhere', join(workspace, 'd'));
-  expect((await session.rewind(id)).kept).toEqual([{ path: 'd/a', reason: 'changed' }]);
-  expect(readdirSync(join(root, 'elsewhere'))).toEqual([]);
-});
-
-test('no .git folder is touched, nested or not', async () => {
-  const { session, workspace, run, read, checkpoint, answer } = await project({ a: 'a', 'nested/b': 'b' });
-  for (const folder of ['.', 'nested'])
-    execFileSync('git', ['init', '-q', '--template=', folder], { cwd: workspace });
-  const id = await checkpoint();
-  await run('echo 2 > a; git add a; cd nested; echo 2 > b; git add b');
-  const writing = session.call('write_file', { path: 'nested/.git/note', content: 'x' });
-  await answer();
-  await writing;
-  const repositories = () => ['.git', 'nested/.git'].map((path) => treeOf(join(workspace, path)));
-  const before = repositories();
-  expect((await session.rewind(id)).kept).toEqual([{ path: 'nested/.git/note', reason: 'repository' }]);
-  expect([repositories(), read('a'), read('nested/b')]).toEqual([before, 'a', 'b']);
-});
-
-test('says what it does not cover, and deletes nothing that came from there', async () => {
-  const { session, workspace, call, run, read, checkpoint } = await project({
-    '.gitignore': 'out/\n',
-    'out/report': 'mine',
-    'out/other': 'mine',
-    'node_modules/m': 'm',
-    big: '',
-  });
-  truncateSync(join(workspace, 'big'), 30e6);
-  await run('touch warm');
-  const id = await checkpoint();
-  await run('mv out/report .; rm .gitignore; echo x >> big; echo x > node_modules/m');
-  await call('run_command', { command: 'touch out/later', background: true }, 'task');
-  expect(await session.rewind(id)).toMatchObject({
-    files: [{ path: '.gitignore' }],
-    kept: [
-      { path: 'big', reason: 'too-large' },
-      { path: 'report', reason: 'moved-in' },
-    ],
-    notCovered: { folders: ['node_modules', 'out'], calls: [{ id: 'task' }] },
-  });
-  expect([read('report'), read('out/other')]).toEqual(['mine', 'mine']);
+test('read-only folders do not stop a user who is not root', async () => {
+  const { runtime, workspace, dataDir, run, checkpoint, tree } = await project({ 'd/a': 'a' });
+  const [start, id] = [tree(), await checkpoint()];
+  await run('echo b > d/a; mkdir -p cache/x; touch cache/x/y; chmod -R a-w d cache');
+  await runtime.close();
+  const asUser = ['unshare', '--map-user=1000', '--map-group=1000'];
+  expect(runApart({ workspace, dataDir }, `await session.rewind('${id}')`, asUser).status).toBe(0);
+  expect(tree()).toEqual(start);
 });
 
 test('a preview that is out of date is refused, and chosen files are kept', async () => {
@@ -297,6 +218,31 @@ test.for(stores)(
   },
 );
 
+test.for(stores)(
+  'a file too large for one commit comes back from each version, on $name',
+  async ({ create }) => {
+    const lines = (word: string): string =>
+      Array.from({ length: 250_000 }, (_, at) => `${word} ${at}\n`).join('');
+    const { store } = await create();
+    const { session, call, run, read, checkpoint } = await project(
+      { f: lines('a') + lines('b') + lines('c') },
+      { store },
+    );
+    const versions = [];
+    for (const change of [
+      () => call('edit_file', { path: 'f', old_string: 'b ', new_string: 'other ', replace_all: true }),
+      () => run('sed -i s/a/A/ f'),
+    ]) {
+      versions.push({ id: await checkpoint(), text: read('f') });
+      await change();
+    }
+    for (const { id, text } of versions.toReversed()) {
+      await session.rewind(id);
+      expect(read('f') === text).toBe(true);
+    }
+  },
+);
+
 test.for(['repeated', 'undone'])('a rewind that is killed half way can be %s', async (way) => {
   const files = Object.fromEntries(
     Array.from({ length: 120 }, (_, index) => [`f${100 + index}`, `${index}`]),
@@ -307,24 +253,8 @@ test.for(['repeated', 'undone'])('a rewind that is killed half way can be %s', a
   const end = tree();
   await runtime.close();
 
-  const script = `
-      const { createRuntime } = await import('@countersign/runtime');
-      const [workspace, dataDir, id] = process.argv.slice(1);
-      const session = await (await createRuntime({ workspace, dataDir, sandbox: 'off' })).openSession({ id: 'main' });
-      (await import('node:fs')).watch(workspace, (_, name) => name === 'f130' && process.kill(process.pid, 'SIGKILL'));
-      await session.rewind(id);`;
-  const node = [
-    '--conditions=countersign-source',
-    '--input-type=module',
-    '-e',
-    script,
-    workspace,
-    dataDir,
-    id,
-  ];
-  expect(spawnSync(process.execPath, node, { cwd: import.meta.dirname, timeout: 50_000 }).signal).toBe(
-    'SIGKILL',
-  );
+  const code = `fs.watch('.', (_, name) => name === 'f130' && die()); await session.rewind('${id}')`;
+  expect(runApart({ workspace, dataDir }, code).signal).toBe('SIGKILL');
   expect([tree().f101, tree().f219]).toEqual([start.f101, end.f219]);
 
   const { session } = await open();

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { chmod, mkdir, rm, rmdir } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Actor, Call, Checkpoint, RewindPreview, RewindResult } from '@countersign/protocol';
 import { diffFileOf } from '../calls/diff-file.ts';
@@ -11,22 +11,20 @@ import { nextPosition, setHidden } from '../store/timeline.ts';
 import { inBatches } from '../workspace/in-batches.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { leftovers } from '../workspace/staging.ts';
-import { writeChanges } from '../workspace/writer.ts';
 import { rangesFor } from './conversation.ts';
 import { coverageGaps } from './coverage.ts';
 import {
   appendEntry,
-  isFolder,
   type JournalRow,
   loadEntries,
-  type PathChange,
   removeEntry,
   saveCheckpoint,
   storeContents,
 } from './journal.ts';
 import type { Observer } from './observer.ts';
 import { spend } from './quota.ts';
-import { planRestoration, type Restoration } from './restoration.ts';
+import { type PastChange, planRestoration, type Restoration } from './restoration.ts';
+import { restoreFiles, restoreFolders } from './restore.ts';
 
 /** What to take back: all that followed a position, or one call. */
 export interface Reach {
@@ -53,7 +51,8 @@ export function newCheckpoint(label: string, kind: Checkpoint['kind']): Checkpoi
   return { id: randomUUID(), label, kind, position: nextPosition(), createdAt: Date.now() };
 }
 
-const changesOf = (entries: JournalRow[]): PathChange[] => entries.flatMap((entry) => entry.changes ?? []);
+const changesOf = (entries: JournalRow[]): PastChange[] =>
+  entries.flatMap(({ changes = [], landed }) => changes.map((change) => ({ ...change, landed })));
 const digestOf = (restoration: Restoration): string => sha256(JSON.stringify(restoration.paths));
 
 const stalePreview = (): CountersignError =>
@@ -167,7 +166,7 @@ async function restore(
   restoration: Restoration,
   { summary, callId, by }: Rewind,
 ): Promise<Checkpoint> {
-  const { paths, files } = restoration;
+  const { paths } = restoration;
   const release = await observer.exempt(paths.map((change) => change.path));
   try {
     const bytes = await storePresent(core, restoration);
@@ -178,17 +177,11 @@ async function restore(
         await core.audit(tx, { kind: 'rewind', summary, callId, by: by.id, outcome: 'started' });
       return appendEntry(tx, core.id, null, { changes: paths });
     });
-    await writeChanges(files, { force: true }).catch(async (error) => {
+    await restoreFiles(restoration).catch(async (error) => {
       await core.store.commit((tx) => removeEntry(tx, core.id, position));
       throw error.code === 'stale-plan' ? stalePreview() : error;
     });
-    for (const { path, before, after } of paths.toReversed()) {
-      // A folder stays as long as anything is in it.
-      if (isFolder(before) && !after) await rmdir(path).catch(() => {});
-      if (!isFolder(after)) continue;
-      await mkdir(path, { recursive: true });
-      if (after?.mode !== undefined) await chmod(path, after.mode & 0o7777);
-    }
+    await restoreFolders(restoration);
     spend(core, bytes);
     return undo;
   } finally {

@@ -196,6 +196,12 @@ test('a data folder inside a writable root stays hidden and cannot be moved into
   expect(existsSync(join(root, 'share/data/kept')) && existsSync(join(root, 'share/beside'))).toBe(true);
 });
 
+test('where the sandbox is required, nobody is even asked to lift it', async () => {
+  const { session } = await fixture({ sandbox: 'required', mode: 'full-access' });
+  const { error } = await session.call('run_command', { command: 'true', unsandboxed: true });
+  expect(error?.code).toBe('sandbox-required');
+});
+
 describe('where bubblewrap falls short', () => {
   function install(script: string) {
     const programs = temporaryFolder();

@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { entryOf, realPathOf } from '../workspace/location.ts';
-import { isInside } from '../workspace/paths.ts';
+import { ancestors, isInside } from '../workspace/paths.ts';
 import { statOf } from '../workspace/read-state.ts';
-import { ancestors } from '../workspace/staging.ts';
 
 function foldersIn(folder: string): string[] {
   try {

@@ -1,7 +1,6 @@
 import { type Stats, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { isInside } from '../workspace/paths.ts';
-import { ancestors } from '../workspace/staging.ts';
+import { ancestors, isInside } from '../workspace/paths.ts';
 import type { Confinement } from './sandbox.ts';
 
 /** What the command finds at a path: the host's files in one of three ways, or something else in their place. */

@@ -1,9 +1,9 @@
 import { Worker } from 'node:worker_threads';
 import type { ErrorInfo } from '@countersign/protocol';
-import { errorInfo } from '../countersign-error.ts';
+import { CountersignError, errorInfo } from '../countersign-error.ts';
 import { siblingScript } from './sibling-script.ts';
 
-export type Reply<Output> = { output: Output } | { error: ErrorInfo };
+export type Reply<Output> = { output: Output } | { error: ErrorInfo & { data?: unknown } };
 
 /** The child's half of a `SubprocessPool`. An error that is not ours is reported under `failureCode`. */
 export function serve<Job, Output>(failureCode: string, work: (job: Job) => Output | Promise<Output>): void {
@@ -14,7 +14,8 @@ export function serve<Job, Output>(failureCode: string, work: (job: Job) => Outp
     try {
       reply({ output: await work(job) });
     } catch (error) {
-      reply({ error: errorInfo(error, failureCode) });
+      const data = error instanceof CountersignError ? error.data : undefined;
+      reply({ error: { ...errorInfo(error, failureCode), data } });
     }
   });
 }

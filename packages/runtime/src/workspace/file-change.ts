@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { sha256 } from '../sha256.ts';
 import type { Location } from './location.ts';
 
@@ -19,4 +21,17 @@ export interface FileChange extends Location {
 
 export function fileState(bytes: Buffer, mode?: number): FileState {
   return { bytes, hash: sha256(bytes), mode };
+}
+
+const sliceBytes = 2 ** 22;
+
+/** The same hash as in `fileState`, with turns for other calls while a large file is hashed. */
+export async function hashInSlices(bytes: Buffer): Promise<string> {
+  if (bytes.length <= sliceBytes) return sha256(bytes);
+  const hash = createHash('sha256');
+  for (let start = 0; start < bytes.length; start += sliceBytes) {
+    await setImmediate();
+    hash.update(bytes.subarray(start, start + sliceBytes));
+  }
+  return hash.digest('hex');
 }

@@ -1,4 +1,4 @@
-import { sep } from 'node:path';
+import { dirname, sep } from 'node:path';
 
 /** Whether an absolute, normalised path is the folder or lies in it. */
 export function isInside(folder: string, path: string): boolean {
@@ -12,4 +12,11 @@ export function displayPath(workspace: string, path: string): string {
   if (!isInside(workspace, path)) return path;
   const relative = path.slice(workspace.at(-1) === sep ? workspace.length : workspace.length + 1);
   return (sep === '/' ? relative : relative.replaceAll(sep, '/')) || '.';
+}
+
+/** The folders above a path, nearest first. */
+export function* ancestors(path: string): Generator<string> {
+  for (let child = path, parent = dirname(child); parent !== child; child = parent, parent = dirname(child)) {
+    yield parent;
+  }
 }

@@ -1,7 +1,7 @@
 import { closeSync, constants, lstatSync, openSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { open, readlink } from 'node:fs/promises';
 import { CountersignError } from '../countersign-error.ts';
-import { type FileState, fileState } from './file-change.ts';
+import { type FileState, hashInSlices } from './file-change.ts';
 
 /** The largest file that is held in memory to be changed or shown as a diff. */
 export const maxFileBytes = 20 * 2 ** 20;
@@ -18,7 +18,10 @@ export function statOf(path: string): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOTDIR') return undefined;
+    if (code === 'ENAMETOOLONG')
+      throw new CountersignError('bad-path', 'A name in the path is too long. Use a shorter one.');
     throw error;
   }
 }
@@ -53,7 +56,9 @@ export async function readBytes(realPath: string, stats: Stats, maxBytes = maxFi
 /** Null when there is no file. A symlink is not followed. Throws for a folder, a device or a very large file. */
 export async function readFileState(realPath: string): Promise<FileState | null> {
   const stats = statOf(realPath);
-  return stats ? fileState(await readBytes(realPath, stats), stats.mode) : null;
+  if (!stats) return null;
+  const bytes = await readBytes(realPath, stats);
+  return { bytes, hash: await hashInSlices(bytes), mode: stats.mode };
 }
 
 const comparedBytes = 2 ** 16;

@@ -13,27 +13,37 @@ const walk = [
   `--glob=!{${[...machineFolders].join(',')}}/`,
 ];
 
+const maxComplaint = 20_000;
+
+export interface Haystack {
+  cwd: string;
+  /** Search only this file of the folder. */
+  file?: string;
+  /** Search these bytes in place of any file. */
+  input?: Buffer;
+  signal?: AbortSignal;
+}
+
 /**
  * Runs ripgrep and yields its output in pieces that end with a separator. It follows no symlink, and leaves out
  * what ignore files name. Leaving the loop ends the process.
  */
 export async function* ripgrep(
   args: string[],
-  options: { cwd: string; separator: string; file?: string; signal?: AbortSignal },
+  { cwd, file = '', input, signal }: Haystack,
+  separator: string,
 ): AsyncGenerator<Buffer> {
-  const { cwd, separator, file = '', signal } = options;
   const { rgPath } = await import('@vscode/ripgrep');
-  const child = spawn(rgPath, [...args, ...walk, '--path-separator=/', '--', `./${file}`], {
-    cwd,
-    signal,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+  const path = input ? '-' : `./${file}`;
+  const child = spawn(rgPath, [...args, ...walk, '--path-separator=/', '--', path], { cwd, signal });
+  // It stops reading once it has found enough.
+  child.stdin.on('error', () => {}).end(input);
   const closed = once(child, 'close');
   // A consumer that stops early never awaits it.
   closed.catch(() => {});
   let complaint = '';
   child.stderr.on('data', (text) => {
-    complaint ||= String(text);
+    complaint = (complaint + text).slice(0, maxComplaint);
   });
   try {
     let rest: Buffer = Buffer.alloc(0);
@@ -48,10 +58,9 @@ export async function* ripgrep(
       throw new CountersignError('search-failed', 'ripgrep was killed. Search a smaller folder.');
     // An unreadable file also gives code 2, but silently.
     if (code === 2 && complaint) {
-      throw new CountersignError(
-        'bad-pattern',
-        `The pattern is not valid. ${complaint.replace(/^rg: /, '').trim()}`,
-      );
+      // Its advice is about flags, which a model cannot pass.
+      const cause = complaint.replace(/^rg: |\n+Consider [\s\S]*/g, '').trim();
+      throw new CountersignError('bad-pattern', `The pattern is not valid: ${cause}`);
     }
   } finally {
     child.kill();
@@ -64,7 +73,7 @@ export async function* listFiles(
   args: string[],
   signal?: AbortSignal,
 ): AsyncGenerator<string[]> {
-  for await (const piece of ripgrep(['--files', ...args], { cwd, separator: '\0', signal })) {
+  for await (const piece of ripgrep(['--files', ...args], { cwd, signal }, '\0')) {
     yield piece.toString('utf8', './'.length, piece.length - 1).split('\0./');
   }
 }

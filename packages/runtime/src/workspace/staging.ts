@@ -4,19 +4,13 @@ import { open, readdir, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { sha256 } from '../sha256.ts';
 import type { FileState } from './file-change.ts';
+import { ancestors } from './paths.ts';
 import { isLink, statOf } from './read-state.ts';
 
 const prefixOf = (realPath: string): string => `.countersign-${sha256(realPath).slice(0, 12)}-`;
 
 export function isTemporaryName(name: string): boolean {
   return /^\.countersign-[\da-f]{12}-[\da-f]{8}\.tmp$/.test(name);
-}
-
-/** The folders above a path, nearest first. */
-export function* ancestors(path: string): Generator<string> {
-  for (let child = path, parent = dirname(child); parent !== child; child = parent, parent = dirname(child)) {
-    yield parent;
-  }
 }
 
 /**

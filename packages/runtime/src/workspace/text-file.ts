@@ -1,7 +1,6 @@
 import { CountersignError } from '../countersign-error.ts';
 import { type FileState, fileState } from './file-change.ts';
 import { endsLinesInCr } from './line-endings.ts';
-import { maxFileBytes, tooLarge } from './read-state.ts';
 import { decodeText, encodeText } from './text.ts';
 
 type Change = (text: string) => string;
@@ -29,13 +28,7 @@ export function changeBytes(name: string, bytes: Buffer, change: Change): Buffer
   return encodeText(repeated ? changed.slice(1) : changed, decoded);
 }
 
-/** A file with other contents and the same mode. */
-export function withBytes(name: string, before: FileState | null, bytes: Buffer): FileState {
-  if (bytes.length > maxFileBytes) throw tooLarge(name, bytes.length);
-  return fileState(bytes, before?.mode);
-}
-
-/** No file counts as an empty one in UTF-8. */
+/** A small file with another text and the same mode. No file counts as an empty one in UTF-8. */
 export function changeText(name: string, before: FileState | null, change: Change): FileState {
-  return withBytes(name, before, changeBytes(name, before?.bytes ?? Buffer.alloc(0), change));
+  return fileState(changeBytes(name, before?.bytes ?? Buffer.alloc(0), change), before?.mode);
 }

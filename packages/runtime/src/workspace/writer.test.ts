@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
   chownSync,
@@ -13,6 +12,8 @@ import {
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Files, temporaryFolder, writeFiles } from '../../../../test/support/fixture.ts';
+import { project } from '../../../../test/support/rewind-project.ts';
+import { runApart } from '../../../../test/support/run-apart.ts';
 import { sha256 } from '../sha256.ts';
 import { type FileChange, fileState } from './file-change.ts';
 import { readFileState } from './read-state.ts';
@@ -107,26 +108,41 @@ test('a failure at the last file puts back the others', async () => {
   expect(readdirSync(root)).toEqual(['a', 'b', 'full']);
 });
 
-test('a write that runs out of room leaves the old contents whole', () => {
-  const { at, contents } = folderWith({ a: 'old' });
-  const script = `
-    const { writeChanges } = await import(${JSON.stringify(import.meta.dirname)} + '/writer.ts');
-    const path = process.argv[1];
-    const state = (text) => ({ bytes: Buffer.from(text), hash: text });
-    const change = { path, realPath: path, before: state('old'), after: state('x'.repeat(1e6)) };
-    await writeChanges([change]).catch((error) => console.log(error.code));`;
-  const limited = [
-    '-c',
-    'ulimit -f 64; exec "$@"',
+test('on a full disk, no file of a patch changes and nothing is left behind', () => {
+  const [workspace, dataDir] = [temporaryFolder(), temporaryFolder()];
+  const onSmallDisk = [
+    'unshare',
+    '-rm',
     'sh',
-    process.execPath,
-    '--input-type=module',
-    '-e',
-    script,
-    at('a'),
+    '-c',
+    'mount -t tmpfs -o size=64k none "$0" && exec "$@"',
+    workspace,
   ];
-  expect(execFileSync('sh', limited, { encoding: 'utf8' })).toBe('disk-full\n');
-  expect(contents()).toEqual({ a: 'old' });
+  const patch = `--- a/a\n+++ b/a\n@@\n-old\n+new\n--- /dev/null\n+++ b/d/b\n@@\n+${'x'.repeat(70_000)}\n`;
+  const code = `
+    fs.writeFileSync('a', 'old');
+    const { error } = await session.call('apply_patch', ${JSON.stringify({ patch })});
+    console.log(error.code, fs.readdirSync('.').join(), fs.readFileSync('a', 'utf8'))`;
+  expect(runApart({ workspace, dataDir }, code, onSmallDisk).stdout).toBe('disk-full a old\n');
+});
+
+test('a patch that is killed half way is finished at the next start, and can be undone', async () => {
+  const names = Array.from({ length: 60 }, (_, index) => `f${100 + index}`);
+  const made = await project(Object.fromEntries(names.map((name) => [name, 'old\n'])));
+  const start = made.tree();
+  await made.runtime.close();
+  const input = { patch: names.map((name) => `--- a/${name}\n+++ b/${name}\n@@\n-old\n+new\n`).join('') };
+  const code = `
+    fs.watch('.', (_, name) => name === 'f110' && die());
+    await session.call('apply_patch', ${JSON.stringify(input)}, { callId: 'patch' })`;
+  expect(runApart(made, code).signal).toBe('SIGKILL');
+  expect([made.read('f100'), made.read('f159')]).toEqual(['new\n', 'old\n']);
+
+  const { session } = await made.open();
+  expect((await session.call('apply_patch', input, { callId: 'patch' })).status).toBe('done');
+  expect(readdirSync(made.workspace).map(made.read)).toEqual(names.map(() => 'new\n'));
+  await session.undo('patch');
+  expect(made.tree()).toEqual(start);
 });
 
 test('after a crash, hashes tell what landed, and a half-done write is finished', async () => {

@@ -5,8 +5,9 @@ import { CountersignError, messageOf } from '../countersign-error.ts';
 import type { FileChange, FileState } from './file-change.ts';
 import { inBatches } from './in-batches.ts';
 import { entryOf, type Location, realPathOf } from './location.ts';
+import { ancestors } from './paths.ts';
 import { holds, readFileState, statOf } from './read-state.ts';
-import { ancestors, leftovers, stage, syncFolder, temporaryBeside } from './staging.ts';
+import { leftovers, stage, syncFolder, temporaryBeside } from './staging.ts';
 
 /** What happens at one path. A rename is two of these. */
 interface Step extends Location {

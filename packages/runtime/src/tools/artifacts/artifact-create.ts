@@ -39,7 +39,8 @@ export function artifactCreate(compiler: ArtifactCompiler): Tool {
       content: contentSchema.describe('The whole source'),
     }),
     output: savedSchema,
-    sideEffect: 'read',
+    // Its effects only look, so it does not ask. This puts "started" on disk first, so it is never saved twice.
+    sideEffect: 'write',
     plan: ({ kind, id, title, content }, context) => ({
       summary: say('artifact.create', 'Create the {kind} artifact {id}', {
         kind,
@@ -67,6 +68,17 @@ export function artifactCreate(compiler: ArtifactCompiler): Tool {
         id = `${wanted}-${attempt}`;
       }
       return announce(execution, files, { id, ...label }, 1);
+    },
+    async reconcile(context) {
+      const { input, signal, createdAt } = context;
+      const files = new ArtifactFiles(context);
+      const content = await compiler.check(input.kind, input.content, signal);
+      const made = new RegExp(`^${input.id ?? `${slugOf(input.title ?? '')}(-\\d+)?`}$`);
+      for (const artifact of await files.list((await files.ids()).filter((id) => made.test(id)))) {
+        if ((await files.findSaved(artifact, content, createdAt)) === 1)
+          return announce(context, files, artifact, 1);
+      }
+      return false;
     },
   });
 }

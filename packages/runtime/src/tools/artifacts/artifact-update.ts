@@ -19,7 +19,8 @@ export function artifactUpdate(compiler: ArtifactCompiler): Tool {
       content: contentSchema.describe('The whole new source, of the same kind'),
     }),
     output: savedSchema,
-    sideEffect: 'read',
+    // Its effects only look, so it does not ask. This puts "started" on disk first, so it is never saved twice.
+    sideEffect: 'write',
     plan: ({ id, content }, context) => ({
       summary: say('artifact.update', 'Update the artifact {id}', { id }),
       effects: artifactEffects(new ArtifactFiles(context), id),
@@ -32,6 +33,19 @@ export function artifactUpdate(compiler: ArtifactCompiler): Tool {
       assertWritable(execution, files.pathOf(artifact, latestVersion(artifact) + 1));
       const content = await compiler.check(artifact.kind, input.content, signal);
       return announce(execution, files, artifact, await files.append(artifact, content));
+    },
+    async reconcile(context) {
+      const { input, signal, createdAt } = context;
+      const files = new ArtifactFiles(context);
+      const artifact = await files.get(input.id);
+      const content = await compiler.check(artifact.kind, input.content, signal);
+      // The first version is never an update.
+      const version = await files.findSaved(
+        { ...artifact, versions: artifact.versions.slice(1) },
+        content,
+        createdAt,
+      );
+      return version !== undefined && announce(context, files, artifact, version);
     },
   });
 }

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fixture } from '../../../../../test/support/fixture.ts';
+import { runApart } from '../../../../../test/support/run-apart.ts';
 
 const folder = '.countersign/artifacts';
 
@@ -137,3 +138,30 @@ test('a compile error goes back with its line, and nothing is saved', async () =
   expect((await create({ content: 'é'.repeat(500_001) })).error?.message).toContain('at most 1000000 bytes');
   expect(readdirSync(workspace)).toEqual(['secret.js']);
 });
+
+test.for([
+  [
+    'artifact_create',
+    { kind: 'html', title: 'A', content: '<p>2' },
+    folder,
+    'a-2',
+    { id: 'a-2', version: 1 },
+  ],
+  ['artifact_update', { id: 'a', content: '<p>2' }, `${folder}/a`, 'v2.html', { id: 'a', version: 2 }],
+] as const)(
+  '%s that is killed before its receipt is not saved twice',
+  async ([tool, input, watched, name, saved]) => {
+    const made = await studio();
+    await made.create({ title: 'A' });
+    await made.runtime.close();
+    const code = `
+    fs.watch('${watched}', (_, name) => name === '${name}' && die());
+    await session.call('${tool}', ${JSON.stringify(input)}, { callId: 'save' })`;
+    expect(runApart(made, code).signal).toBe('SIGKILL');
+    const { session } = await made.open();
+    expect(await session.call(tool, input, { callId: 'save' })).toMatchObject({
+      status: 'done',
+      data: saved,
+    });
+  },
+);

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { sandboxOptionsSchema } from '../../sandbox/options.ts';
 
 export const commandOptionsSchema = sandboxOptionsSchema.extend({
-  /** The Bash that runs commands, by name or path. */
-  bash: z.string().min(1).default('bash'),
+  bash: z.string().min(1).default('bash').describe('The Bash that runs commands, by name or path'),
 });
 export type CommandOptions = z.input<typeof commandOptionsSchema>;
 export type CommandSettings = z.output<typeof commandOptionsSchema>;

@@ -5,7 +5,7 @@ import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool, ToolOutput } from '../tool.ts';
 import { type CommandExecution, confinedLaunch, plainLaunch } from './command-launch.ts';
-import { commandInputSchema, planCommand } from './command-plan.ts';
+import { type CommandInput, commandInputSchema, planCommand } from './command-plan.ts';
 import type { CommandSettings } from './options.ts';
 import { PacedOutput } from './paced-output.ts';
 import { SessionTasks } from './session-tasks.ts';
@@ -57,7 +57,13 @@ async function execute(
 export function runCommand(settings: CommandSettings): Tool {
   let search: Promise<SandboxSearch> | undefined;
 
-  async function sandboxFor(dataDir: string): Promise<Sandbox | undefined> {
+  async function sandboxFor({ unsandboxed }: CommandInput, dataDir: string): Promise<Sandbox | undefined> {
+    if (unsandboxed && settings.sandbox === 'required') {
+      throw new CountersignError(
+        'sandbox-required',
+        'The host requires a sandbox for every command. Leave out unsandboxed, or ask the user to run it.',
+      );
+    }
     if (settings.sandbox === 'off') return undefined;
     search ??= findSandbox(dataDir);
     const found = await search;
@@ -75,7 +81,7 @@ export function runCommand(settings: CommandSettings): Tool {
     sideEffect: 'external',
     input: commandInputSchema,
     output: taskDataSchema,
-    plan: async (input, context) => planCommand(input, context, await sandboxFor(context.dataDir)),
+    plan: async (input, context) => planCommand(input, context, await sandboxFor(input, context.dataDir)),
     execute: (execution) => execute(execution, settings),
     trial: {
       available: ({ work, preview }) =>

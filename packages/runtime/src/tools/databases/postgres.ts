@@ -1,5 +1,6 @@
 import type { Client, QueryResult as Outcome, QueryArrayConfig } from 'pg';
 import { connectionError, loadDriver, onStop, serverGraceMs } from './driver.ts';
+import { assertNoUnsafeFunction, beginReading } from './postgres-guard.ts';
 import type { Query, QueryResult } from './query.ts';
 import { RowCollector } from './row-collector.ts';
 import { assertReads } from './statement.ts';
@@ -23,7 +24,10 @@ export async function queryPostgres({
   maxRows,
   timeoutMs,
 }: Query): Promise<QueryResult> {
-  if (!writable) assertReads(sql);
+  if (!writable) {
+    assertReads(sql);
+    assertNoUnsafeFunction(sql);
+  }
   const pg = await loadDriver('pg', () => import('pg'));
 
   async function connect(): Promise<Client> {
@@ -40,7 +44,7 @@ export async function queryPostgres({
   const client = await connect();
   try {
     await client.query(
-      `${writable ? '' : 'begin read only;'} set statement_timeout = ${timeoutMs + serverGraceMs}; set bytea_output = hex`,
+      `${writable ? '' : beginReading(sql)} set statement_timeout = ${timeoutMs + serverGraceMs}; set bytea_output = hex`,
     );
     const { processID } = client as Client & { processID: number };
     using _ = onStop(async () => (await connect()).query('select pg_cancel_backend($1)', [processID]));

@@ -116,6 +116,32 @@ describe.each(Object.entries(dialects))('%s', (kind, { blob, escapes }) => {
   });
 });
 
+test('a PostgreSQL superuser only reads through a read-only connection', async () => {
+  const { ask, change } = await connected('postgres');
+  const rowsOf = async (result: ReturnType<typeof ask>) => ((await result).data as { rows: unknown }).rows;
+  expect(await rowsOf(change('show is_superuser'))).toEqual([['on']]);
+  await change("select lo_from_bytea(7, 'x')");
+  await change(`create function dump() returns int language sql as $$ select lo_export(7, '${outfile}') $$`);
+  for (const sql of [
+    `select lo_export(7, '${outfile}')`,
+    'select dump()',
+    'select pg_switch_wal()',
+    "select set_config('role', 'none', true), dump()",
+    `select U&"set\\005fconfig"('role', 'none', true), dump()`,
+    "select query_to_xml('select set_' || 'config(''role'', ''none'', true)', true, true, ''), dump()",
+    "select pg_create_physical_replication_slot('kept')",
+  ]) {
+    expect((await ask(sql)).status, sql).toBe('failed');
+  }
+  expect(existsSync(outfile)).toBe(false);
+
+  await change('create schema authorization current_user');
+  await change('create table own as select 1 as n');
+  expect(await rowsOf(ask('select n from own'))).toEqual([[1]]);
+  await change('alter table own enable row level security');
+  expect((await ask('select n from own')).text).toContain('row-level security');
+});
+
 test.each(['sqlite', 'postgres'])('%s: a write whose returned rows are cut is still whole', async (kind) => {
   const { ask, change } = await connected(kind, { sql: { maxRows: 3 } });
   await change('create table filled (n int)');

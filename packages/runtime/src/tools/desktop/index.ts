@@ -9,17 +9,23 @@ import { windowsDriver } from './windows.ts';
 import { x11Driver } from './x11.ts';
 
 const settingsSchema = z.strictObject({
-  /** Defaults to `windows` on Windows, and to `x11` elsewhere. */
-  driver: z.enum(['x11', 'windows']).optional(),
-  /** The X display. Defaults to `DISPLAY`. */
-  display: z.string().min(1).optional(),
-  /** The path of PowerShell. Defaults to the one that comes with Windows. */
-  powerShell: z.string().min(1).optional(),
+  driver: z
+    .enum(['x11', 'windows'])
+    .optional()
+    .describe('Defaults to `windows` on Windows, and to `x11` elsewhere'),
+  display: z.string().min(1).optional().describe('The X display. Defaults to `DISPLAY`'),
+  powerShell: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The path of PowerShell. Defaults to the one that comes with Windows'),
 });
 
 export const desktopOptionsSchema = z.object({
-  /** Adds the tools that see the screen, and work the pointer and the keyboard. */
-  desktop: z.union([z.boolean(), settingsSchema]).default(false),
+  desktop: z
+    .union([z.boolean(), settingsSchema])
+    .default(false)
+    .describe('Adds the tools that see the screen, and work the pointer and the keyboard'),
 });
 export type DesktopOptions = z.input<typeof desktopOptionsSchema>;
 

@@ -9,6 +9,7 @@ import { writeChanges } from '../../workspace/writer.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
 import type { Desktop } from './desktop.ts';
+import { admit } from './rate-cap.ts';
 
 const folder = '.countersign/screenshots';
 
@@ -23,7 +24,8 @@ export function screenTools(desktop: Desktop): Tool[] {
     input: z.object({}),
     output: z.object({ path: z.string(), width: z.int(), height: z.int() }),
     plan: () => ({ summary: say('desktop.screenshot', 'Take a screenshot of the whole screen') }),
-    async execute({ workspace, signal }) {
+    async execute(execution) {
+      const { workspace, signal } = execution;
       const time = new Date().toISOString().replace(/[:.]/g, '-');
       const path = `${folder}/${time}-${randomBytes(2).toString('hex')}.png`;
       const location = locate(workspace, path);
@@ -33,7 +35,7 @@ export function screenTools(desktop: Desktop): Tool[] {
           `${folder} leads through a symlink, so no screenshot is saved there.`,
         );
       }
-      desktop.admit(workspace);
+      admit(execution);
       const png = await desktop.driver.capture('png');
       signal.throwIfAborted();
       await writeChanges([{ ...location, before: null, after: fileState(png) }]);
@@ -54,8 +56,9 @@ export function screenTools(desktop: Desktop): Tool[] {
     sideEffect: 'none',
     input: z.object({ ms: z.int().min(0).max(10_000).describe('Milliseconds, from 0 to 10,000') }),
     plan: ({ ms }) => ({ summary: say('desktop.wait', 'Wait {ms} ms', { ms }) }),
-    async execute({ input, workspace, signal }) {
-      desktop.admit(workspace);
+    async execute(execution) {
+      const { input, signal } = execution;
+      admit(execution);
       await setTimeout(input.ms, undefined, { signal });
       return `Waited ${input.ms} ms.`;
     },

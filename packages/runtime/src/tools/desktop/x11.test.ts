@@ -149,19 +149,19 @@ test('a screenshot does not follow a link out of the workspace', async () => {
   expect(readdirSync(root)).not.toContain('screenshots');
 });
 
-test('a workspace gets 500 actions in 10 minutes, over all its sessions', async () => {
-  const { session, runtime } = await desktop();
+test('a workspace gets 500 actions in 10 minutes, over all its sessions and runtimes', async () => {
+  const { session, open } = await desktop();
   const results = await Promise.all(
     Array.from({ length: 500 }, () => session.call('desktop_wait', { ms: 0 })),
   );
   expect(results.filter(({ status }) => status === 'done')).toHaveLength(500);
-  const other = await runtime.openSession({ id: 'other' });
+  const other = await (await open()).runtime.openSession({ id: 'other' });
   expect((await other.call('desktop_move', { x: 1, y: 1 })).error).toMatchObject({
     code: 'rate-limited',
     retryable: true,
   });
 
-  const later = vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 600_000);
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 600_000);
   onTestFinished(() => later.mockRestore());
   expect((await other.call('desktop_move', { x: 1, y: 1 })).status).toBe('done');
 });

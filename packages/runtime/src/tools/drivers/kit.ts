@@ -7,8 +7,7 @@ import { runScript } from '../../sandbox/run-script.ts';
 
 export const kitSchema = z.object({
   platform: z.string(),
-  /** The newest Windows Driver Kit that is installed. */
-  version: z.string().optional(),
+  version: z.string().optional().describe('The newest Windows Driver Kit that is installed'),
   msbuild: z.string().optional(),
   signtool: z.string().optional(),
 });
@@ -16,10 +15,13 @@ export type Kit = z.infer<typeof kitSchema>;
 
 /** Where the host says that the parts are, as with an Enterprise WDK, which is mounted and not installed. */
 export const kitPathsSchema = z.strictObject({
-  /** The `Program Files (x86)` that holds `Windows Kits` and Visual Studio's installer. */
-  programFiles: z.string().min(1).optional(),
-  msbuild: z.string().min(1).optional(),
-  signtool: z.string().min(1).optional(),
+  programFiles: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The `Program Files (x86)` that holds `Windows Kits` and Visual Studio's installer"),
+  msbuild: z.string().min(1).optional().describe('The path of MSBuild'),
+  signtool: z.string().min(1).optional().describe('The path of SignTool'),
 });
 export type KitPaths = z.infer<typeof kitPathsSchema>;
 

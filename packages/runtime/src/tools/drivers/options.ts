@@ -3,14 +3,21 @@ import { sandboxOptionsSchema } from '../../sandbox/options.ts';
 import { kitPathsSchema } from './kit.ts';
 
 const settingsSchema = kitPathsSchema.extend({
-  /** Part of the subject of the test certificate. The agent cannot choose it, and so cannot sign for release. */
-  certificate: z.string().min(1).default('WDKTestCert'),
-  certificateStore: z.string().min(1).default('My'),
+  certificate: z
+    .string()
+    .min(1)
+    .default('WDKTestCert')
+    .describe(
+      'Part of the subject of the test certificate. The agent cannot choose it, and so cannot sign for release',
+    ),
+  certificateStore: z.string().min(1).default('My').describe('The store that holds the test certificate'),
 });
 
 export const driverOptionsSchema = sandboxOptionsSchema.extend({
-  /** Adds the tools that scaffold, build and test-sign Windows drivers. */
-  drivers: z.union([z.boolean(), settingsSchema]).default(false),
+  drivers: z
+    .union([z.boolean(), settingsSchema])
+    .default(false)
+    .describe('Adds the tools that scaffold, build and test-sign Windows drivers'),
 });
 export type DriverOptions = z.input<typeof driverOptionsSchema>;
 export type DriverSettings = z.output<typeof settingsSchema> & z.output<typeof sandboxOptionsSchema>;

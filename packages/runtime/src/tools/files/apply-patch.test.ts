@@ -30,6 +30,14 @@ test.for([
     `Here:\n- a list\n\`\`\`diff\n${unified('@@ -1 +1 @@\n-a\n+A\n')}\`\`\`\nDone.`,
     'A\n',
   ],
+  [
+    'prefixes from diff.mnemonicPrefix',
+    'a\n',
+    'diff --git i/f w/f\n--- i/f\n+++ w/f\n@@ -1 +1 @@\n-a\n+A\n',
+    'A\n',
+  ],
+  ['times after a space', 'a\n', '--- f 2024-01-01 10:00:00\n+++ f 2024-01-01 10:00:01\n@@\n-a\n+A\n', 'A\n'],
+  ['stars after the end of the envelope', 'a\n', `${envelope('-a\n+A\n')} ***`, 'A\n'],
   ['a mail signature', 'a\n', unified('@@ -1 +1 @@\n-a\n+A\n-- \n2.47.0\n\n'), 'A\n'],
   [
     'a context line that lost its space',
@@ -216,4 +224,13 @@ test('an arbitrary string is a clear error and changes nothing', async () => {
     { seed: 1, numRuns: 200 },
   );
   expect([readdirSync(workspace), read('f')]).toEqual([['f'], 'kept\n']);
+});
+
+test('to delete a file and add it again is to overwrite it', async () => {
+  const { session, read } = await fixture({ files: { f: 'old\r\n' }, mode: 'full-access' });
+  const patch = '*** Begin Patch\n*** Delete File: f\n*** Add File: f\n+new\n*** End Patch';
+  expect((await session.call('apply_patch', { patch })).error?.code).toBe('not-read');
+  await session.call('read_file', { path: 'f' });
+  await session.call('apply_patch', { patch });
+  expect(read('f')).toBe('new\r\n');
 });

@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { CountersignError } from '../../countersign-error.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
-import { changesOutput, planChanges, reportChanges } from './changes.ts';
+import { type Changing, changesOutput, planChanges, reportChanges } from './changes.ts';
 import { Draft } from './patch/draft.ts';
 import { parsePatch } from './patch/parse-patch.ts';
 
-export function applyPatchTool({ mustRead }: { mustRead: boolean }): Tool {
+export function applyPatchTool(changing: Changing): Tool {
   return defineTool({
     name: 'apply_patch',
     description: 'Edit, add, delete or rename several files with one patch. All of them change, or none.',
@@ -19,7 +19,7 @@ export function applyPatchTool({ mustRead }: { mustRead: boolean }): Tool {
     }),
     output: changesOutput,
     async plan({ patch }, context) {
-      const draft = new Draft(context, mustRead);
+      const draft = new Draft(context, changing);
       for (const file of parsePatch(patch)) {
         await setImmediate(undefined, { signal: context.signal });
         await draft.apply(file);

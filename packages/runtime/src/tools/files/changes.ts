@@ -6,6 +6,7 @@ import type { FileChange } from '../../workspace/file-change.ts';
 import { memoryFile, savingMemory } from '../../workspace/memory-file.ts';
 import { displayPath } from '../../workspace/paths.ts';
 import type { Execution, Plan, ToolContext, ToolOutput } from '../tool.ts';
+import type { Rewriter } from './rewriter.ts';
 import { knownAfter, markSeen } from './seen.ts';
 import { type Target, targetOf } from './target.ts';
 
@@ -14,6 +15,13 @@ export const changesOutput = z.object({
 });
 type ChangesOutput = z.infer<typeof changesOutput>;
 type ChangedFile = ChangesOutput['files'][number];
+
+/** What the tools that change files share. */
+export interface Changing {
+  rewriter: Rewriter;
+  /** Whether a file must have been read in the session before it is overwritten, and before any change to it. */
+  mustRead: { overwrite: boolean; edit: boolean };
+}
 
 /** The real paths whose new contents the agent will know. */
 export type Known = string[];

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fixture } from '../../../../../test/support/fixture.ts';
-import { editBytes } from './edit-bytes.ts';
+import { fileState } from '../../workspace/file-change.ts';
+import { Rewriter } from './rewriter.ts';
 
 const edit = (old_string: string, new_string: string, path = 'f') => ({ path, old_string, new_string });
 
@@ -14,6 +15,8 @@ describe('edit_file', () => {
     ['a\r\nb\r\n', '\nb', '', 'a\r\n'],
     ['a\r\nb\r\n', 'a\r\nb', 'a\r\nx\r\nb', 'a\r\nx\r\nb\r\n'],
     ['a\r\nb\r\n', 'a\r\nb\r\n', 'a\nb\n', 'a\nb\n'],
+    ['a\nb\n', 'a\r\nb', 'a\r\nx\r\nb', 'a\nx\nb\n'],
+    ['a\r\nb\r\n', 'a\r', 'x\r', 'x\r\nb\r\n'],
     ['a\rb\r', 'a\nb', 'a\nx\nb', 'a\rx\rb\r'],
   ] as const)('in %j, %j becomes %j', async ([before, old, replacement, after]) => {
     const { session, read } = await fixture({ files: { f: before }, mode: 'full-access' });
@@ -21,20 +24,34 @@ describe('edit_file', () => {
     expect(read('f')).toBe(after);
   });
 
-  test('changes no byte of any other line, whatever the endings', () => {
+  test('changes no byte of any other line, whatever the endings', async () => {
+    const [rewriter, context] = [new Rewriter(), new AbortController()];
     const endings = fc.array(fc.constantFrom('\n', '\r\n'), { minLength: 3, maxLength: 60, size: 'max' });
-    fc.assert(
-      fc.property(endings, fc.nat(), (ends, pick) => {
+    await fc.assert(
+      fc.asyncProperty(endings, fc.nat(), async (ends, pick) => {
         const text = ends.map((end, index) => `<${index}>${end}`).join('');
         const at = pick % (ends.length - 2);
         const old = `<${at}>\n<${at + 1}>\n<${at + 2}>`;
         const change = (whole: string): string => whole.replace(`<${at}>`, 'x').replace(`<${at + 2}>`, 'y');
-        expect(editBytes('f', Buffer.from(text), edit(old, change(old)), 'old').toString()).toBe(
-          change(text),
-        );
+        const changes = [{ edit: edit(old, change(old)), label: 'old' }];
+        const after = await rewriter.apply('f', fileState(Buffer.from(text)), changes, context);
+        expect(after.bytes.toString()).toBe(change(text));
       }),
       { seed: 1 },
     );
+  });
+
+  test('a file too large to change on the event loop gives the same bytes and the same errors', async () => {
+    const inUtf16 = (end: string): Buffer =>
+      Buffer.from(`\ufeffx\r\n${'größe\r\n'.repeat(100_000)}${end}`, 'utf16le');
+    const { session, workspace } = await fixture({ files: { f: inUtf16('x\r\nlast') }, mode: 'full-access' });
+    expect(await session.call('edit_file', edit('x', 'y'))).toMatchObject({
+      error: { code: 'ambiguous-match' },
+      data: { lines: [1, 100_002] },
+    });
+    await session.call('edit_file', edit('x\nlast', 'y\nz'));
+    await session.call('apply_patch', { patch: '--- a/f\n+++ b/f\n@@\n-y\n+é\n' });
+    expect(readFileSync(join(workspace, 'f')).equals(inUtf16('é\r\nz'))).toBe(true);
   });
 
   test('errors say where to look', async () => {

@@ -1,12 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { CountersignError } from '../../countersign-error.ts';
-import { maxFileBytes, readFileState } from '../../workspace/read-state.ts';
-import { withBytes } from '../../workspace/text-file.ts';
+import { readFileState } from '../../workspace/read-state.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
-import { changesOutput, changeTarget, planChanges, reportChanges } from './changes.ts';
-import { editBytes } from './edit-bytes.ts';
+import { type Changing, changesOutput, changeTarget, planChanges, reportChanges } from './changes.ts';
 import type { Edit } from './replace-text.ts';
 import { requireSeen } from './seen.ts';
 import { notFound, pathSchema } from './target.ts';
@@ -39,7 +36,7 @@ const input = z
     'Give either old_string and new_string, or edits',
   );
 
-export function editFileTool({ mustRead }: { mustRead: boolean }): Tool {
+export function editFileTool({ rewriter, mustRead }: Changing): Tool {
   return defineTool({
     name: 'edit_file',
     description: 'Replace exact text in a file, once or in several places.',
@@ -53,14 +50,12 @@ export function editFileTool({ mustRead }: { mustRead: boolean }): Tool {
       const { path, realPath, name } = target;
       const before = await readFileState(realPath);
       if (!before) throw notFound(name);
-      if (mustRead) await requireSeen(context, target, before);
-      let { bytes } = before;
-      for (const [index, each] of (edits ?? [edit as Edit]).entries()) {
-        if (index > 0) await setImmediate(undefined, { signal: context.signal });
-        bytes = editBytes(name, bytes, each, `In ${name}, ${edits ? `edits[${index}].` : ''}old_string`);
-        if (bytes.length > maxFileBytes) break;
-      }
-      const after = withBytes(name, before, bytes);
+      if (mustRead.edit) await requireSeen(context, target, before);
+      const changes = (edits ?? [edit as Edit]).map((each, index) => ({
+        edit: each,
+        label: `In ${name}, ${edits ? `edits[${index}].` : ''}old_string`,
+      }));
+      const after = await rewriter.apply(name, before, changes, context);
       if (after.hash === before.hash) {
         throw new CountersignError(
           'no-change',

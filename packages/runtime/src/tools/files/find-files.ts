@@ -1,9 +1,9 @@
-import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { say } from '../../phrase.ts';
 import { statOf } from '../../workspace/read-state.ts';
 import { listFiles } from '../../workspace/ripgrep.ts';
 import { defineTool } from '../define-tool.ts';
+import { globOf, splitGlob } from './glob.ts';
 import { ignoredRemark, prefixOf, readableFiles } from './readable-files.ts';
 import { pathSchema, patternSchema, planReading, requireFolder, targetOf } from './target.ts';
 import { hiddenRemark, withRemarks } from './wording.ts';
@@ -21,10 +21,12 @@ export const findFilesTool = defineTool({
   }),
   output: z.object({ files: z.array(z.string()), total: z.int(), hidden: z.int(), truncated: z.boolean() }),
   plan({ pattern, path }, context) {
-    const { base } = splitGlob(pattern);
-    const folder = isAbsolute(base) ? base : `${path}/${base}`;
+    const { folder, rest } = splitGlob(pattern, context.workspace, path);
+    const shown = { pattern: rest.replace(/^\.\//, '') };
     return planReading(context, folder, (name) =>
-      say('file.find', 'Find {pattern} in {path}', { pattern: pattern.slice(base.length), path: name }),
+      name === '.'
+        ? say('file.find-all', 'Find {pattern}', shown)
+        : say('file.find', 'Find {pattern} in {path}', { ...shown, path: name }),
     );
   },
   async execute(execution) {
@@ -36,7 +38,13 @@ export const findFilesTool = defineTool({
     const [readable, matching] = exists
       ? await Promise.all([
           readableFiles(execution, folder),
-          Array.fromAsync(listFiles(folder.realPath, [`--glob=${splitGlob(input.pattern).glob}`], signal)),
+          Array.fromAsync(
+            listFiles(
+              folder.realPath,
+              [`--glob=${globOf(splitGlob(input.pattern, execution.workspace, input.path).rest)}`],
+              signal,
+            ),
+          ),
         ])
       : [{ paths: new Set(), hidden: 0 }, []];
     const found = matching.flat().filter((path) => readable.paths.has(path));
@@ -57,9 +65,3 @@ export const findFilesTool = defineTool({
     };
   },
 });
-
-/** The plain folders at the start of a glob say where to look, and so what is read. */
-function splitGlob(pattern: string): { base: string; glob: string } {
-  const base = /^[^*?[{\\!]*\//.exec(pattern)?.[0] ?? '';
-  return { base, glob: base ? `/${pattern.slice(base.length) || '**'}` : pattern };
-}

@@ -6,6 +6,7 @@ import { editFileTool } from './edit-file.ts';
 import { findFilesTool } from './find-files.ts';
 import { listDirectoryTool } from './list-directory.ts';
 import { readFileTool } from './read-file.ts';
+import { Rewriter } from './rewriter.ts';
 import { searchCodebaseTool } from './search-codebase.ts';
 import { viewImageTool } from './view-image.ts';
 import { writeFileTool } from './write-file.ts';
@@ -18,8 +19,13 @@ export const fileOptionsSchema = z.object({
 });
 export type FileOptions = z.input<typeof fileOptionsSchema>;
 
-export function fileTools(options: FileOptions = {}): Toolset {
+export function fileTools(options: FileOptions = {}): Toolset & { rewriter: Rewriter } {
   const { requireRead } = parse(fileOptionsSchema, options, 'invalid-options', 'An option');
+  const rewriter = new Rewriter();
+  const changing = {
+    rewriter,
+    mustRead: { overwrite: requireRead !== 'never', edit: requireRead === 'edit' },
+  };
   return {
     tools: [
       readFileTool,
@@ -27,9 +33,11 @@ export function fileTools(options: FileOptions = {}): Toolset {
       listDirectoryTool,
       findFilesTool,
       searchCodebaseTool,
-      writeFileTool({ mustRead: requireRead !== 'never' }),
-      editFileTool({ mustRead: requireRead === 'edit' }),
-      applyPatchTool({ mustRead: requireRead === 'edit' }),
+      writeFileTool(changing),
+      editFileTool(changing),
+      applyPatchTool(changing),
     ],
+    rewriter,
+    close: () => rewriter.close(),
   };
 }

@@ -1,6 +1,7 @@
 import type { Dirent } from 'node:fs';
-import { opendir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir } from 'node:fs/promises';
+import { join, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { say } from '../../phrase.ts';
 import { generatedFolders } from '../../workspace/generated-folders.ts';
@@ -24,6 +25,7 @@ const output = z.object({
 });
 type Listing = Omit<z.infer<typeof output>, 'path'>;
 
+const entriesPerTurn = 2000;
 const suffixes = { file: '', folder: '/', symlink: '@', other: '' };
 
 export const listDirectoryTool = defineTool({
@@ -39,7 +41,9 @@ export const listDirectoryTool = defineTool({
   }),
   output,
   plan: ({ path }, context) =>
-    planReading(context, path, (path) => say('file.list', 'List {path}', { path })),
+    planReading(context, path, (path) =>
+      path === '.' ? say('file.list-all', 'List the workspace') : say('file.list', 'List {path}', { path }),
+    ),
   async execute(execution) {
     const { input, plan } = execution;
     requireFolder(plan.work);
@@ -67,14 +71,16 @@ async function list(context: ToolContext, root: Location, depth: number, limit: 
   for (const { folder, level } of queue) {
     context.signal.throwIfAborted();
     const found: Entry[] = [];
-    const entries = await opendir(join(root.realPath, folder), { bufferSize: 512 }).catch((error) => {
+    const entries = await readdir(join(root.realPath, folder), { withFileTypes: true }).catch((error) => {
       if (!folder) throw error;
       listing.skipped.push(folder.slice(0, -1));
       return [];
     });
-    for await (const entry of entries) {
+    const above = { path: join(root.path, folder, sep), realPath: join(root.realPath, folder, sep) };
+    for (const [index, entry] of entries.entries()) {
+      if (index % entriesPerTurn === entriesPerTurn - 1) await setImmediate();
       const [path, type] = [folder + entry.name, typeOf(entry)];
-      if (!context.mayRead(locationOf(root, path, type))) listing.hidden++;
+      if (!context.mayRead(locationOf(above, entry.name, type))) listing.hidden++;
       else if (type === 'folder' && generatedFolders.has(entry.name)) listing.skipped.push(path);
       else found.push({ path, type });
     }
@@ -91,8 +97,9 @@ async function list(context: ToolContext, root: Location, depth: number, limit: 
   return listing;
 }
 
-function locationOf(root: Location, path: string, type: Entry['type']): Location {
-  const location = { path: join(root.path, path), realPath: join(root.realPath, path) };
+/** The paths of `above` end in a separator. */
+function locationOf(above: Location, name: string, type: Entry['type']): Location {
+  const location = { path: above.path + name, realPath: above.realPath + name };
   try {
     return type === 'symlink' ? { ...location, realPath: realPathOf(location.realPath) } : location;
   } catch {
@@ -108,5 +115,7 @@ function typeOf(entry: Dirent): Entry['type'] {
 }
 
 function byPath(a: Entry, b: Entry): number {
-  return a.path + suffixes[a.type] < b.path + suffixes[b.type] ? -1 : 1;
+  // The slash keeps a folder next to what is in it, and costs a new string.
+  const key = ({ path, type }: Entry): string => (type === 'folder' ? `${path}/` : path);
+  return key(a) < key(b) ? -1 : 1;
 }

@@ -19,6 +19,8 @@ export class Page {
   #room = pageBytes;
   #pending = '';
   #inLine = false;
+  /** So far a character has been a byte, and no line has had to be measured. */
+  #ascii = true;
 
   constructor(first: number, limit: number) {
     this.#first = first;
@@ -26,6 +28,7 @@ export class Page {
   }
 
   add(piece: string): void {
+    this.#ascii &&= Buffer.byteLength(piece) === piece.length;
     for (let start = 0; start < piece.length; ) {
       const end = piece.indexOf('\n', start);
       this.full ||= this.lines.length === this.#limit;
@@ -58,7 +61,7 @@ export class Page {
   #take(): void {
     const text = `${this.line}\t${this.#pending.endsWith('\r') ? this.#pending.slice(0, -1) : this.#pending}`;
     this.#pending = '';
-    const size = Buffer.byteLength(text) + 1;
+    const size = (this.#ascii ? text.length : Buffer.byteLength(text)) + 1;
     this.full = size > this.#room;
     this.cut = this.full && this.lines.length === 0;
     if (this.cut) this.lines.push(headBytes(text, this.#room));

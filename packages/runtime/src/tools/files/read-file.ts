@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, read, readSync } from 'node:fs';
+import { closeSync, openSync, read, readSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import { CountersignError } from '../../countersign-error.ts';
@@ -78,11 +78,10 @@ async function fill(
   signal: AbortSignal,
 ): Promise<{ version: string; totalLines?: number }> {
   // Merely opening a device can have an effect, so its kind is checked first.
-  const found = statTarget(target);
-  if (!found.isFile()) throw notAFile(target.name, found);
+  const stats = statTarget(target);
+  if (!stats.isFile()) throw notAFile(target.name, stats);
   const file = openSync(target.realPath, readFlags);
   try {
-    const stats = fstatSync(file);
     // One byte more shows whether the file goes on. Some files, as under /proc, state a size of zero.
     const buffer = Buffer.allocUnsafe(Math.min(stats.size || pieceSize, headSize) + 1);
     // A trip through the thread pool costs several times as much as reading a small file.

@@ -13,17 +13,25 @@ const listedMatches = 50;
 
 /** Applies one edit. `label` names its `old_string` in an error. */
 export function replaceText(text: string, edit: Edit, label: string): string {
-  // An edit that changes nothing but line endings means them literally.
-  const literal = toLf(edit.old_string) === toLf(edit.new_string);
+  const { old_string, new_string } = edit;
+  // An edit that changes nothing but line endings, or that cuts one in half, means them literally.
+  const literal =
+    (old_string !== new_string && toLf(old_string) === toLf(new_string)) || old_string.endsWith('\r');
   const searched = literal ? text : toLf(text);
-  const wanted = literal ? edit.old_string : toLf(edit.old_string);
+  const wanted = literal ? old_string : toLf(old_string);
+  // Where CRLF has stood for the file's own ending in the old text, it does so in the new.
+  const replacement = wanted === old_string ? new_string : toLf(new_string);
   // Two matches that overlap are still two places that the model may have meant.
   const matches = edit.replace_all
     ? offsetsOf(searched, wanted, wanted.length, Number.POSITIVE_INFINITY)
     : offsetsOf(searched, wanted, 1, listedMatches + 1);
 
   if (matches.length === 0) {
-    const advice = describeNearMatch(searched, wanted) ?? 'Read the file again and copy the text exactly.';
+    const advice =
+      describeNearMatch(searched, wanted) ??
+      (/^ *\d+\t/.test(wanted)
+        ? 'Leave out the line numbers that read_file shows.'
+        : 'Read the file again and copy the text exactly.');
     throw new CountersignError('no-match', `${label} was not found, so nothing was changed. ${advice}`);
   }
   if (matches.length > 1 && !edit.replace_all) {
@@ -35,20 +43,18 @@ export function replaceText(text: string, edit: Edit, label: string): string {
       { data: { lines } },
     );
   }
-  const size = text.length + matches.length * (edit.new_string.length - wanted.length);
+  const size = text.length + matches.length * (replacement.length - wanted.length);
   if (size > maxFileBytes) throw tooLarge('the edited file', size);
 
   const hasCrlf = searched.length < text.length;
   const offsetIn = hasCrlf ? offsetsWithCr(text) : (offset: number): number => offset;
-  const adapts = hasCrlf && edit.new_string.includes('\n');
+  const adapts = hasCrlf && replacement.includes('\n');
   let result = '';
   let done = 0;
   for (const match of matches) {
     const [start, end] = [offsetIn(match), offsetIn(match + wanted.length)];
     result += text.slice(done, start);
-    result += adapts
-      ? withEndingsOf(text.slice(start, end), edit.new_string, endingAt(text, end))
-      : edit.new_string;
+    result += adapts ? withEndingsOf(text.slice(start, end), replacement, endingAt(text, end)) : replacement;
     done = end;
   }
   return result + text.slice(done);

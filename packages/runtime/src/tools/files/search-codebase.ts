@@ -5,6 +5,7 @@ import { notAFile } from '../../workspace/read-state.ts';
 import { defineTool } from '../define-tool.ts';
 import { expressionOf } from './expression.ts';
 import { type FoundLine, foundLineSchema, foundLines } from './found-lines.ts';
+import { fromFolder, globOf } from './glob.ts';
 import { pageBytes } from './page.ts';
 import { ignoredRemark, prefixOf, readableFiles } from './readable-files.ts';
 import { pathSchema, patternSchema, planReading, statTarget } from './target.ts';
@@ -28,20 +29,27 @@ export const searchCodebaseTool = defineTool({
   output: z.object({ matches: z.array(foundLineSchema), hidden: z.int(), truncated: z.boolean() }),
   plan: ({ pattern, path }, context) =>
     planReading(context, path, (path) =>
-      say('file.search', 'Search {path} for {pattern}', { path, pattern }),
+      path === '.'
+        ? say('file.search-all', 'Search for {pattern}', { pattern })
+        : say('file.search', 'Search {path} for {pattern}', { path, pattern }),
     ),
   async execute(execution) {
     const { input, plan, signal } = execution;
     const { name, realPath } = plan.work;
     const stats = statTarget(plan.work);
     if (!stats.isFile() && !stats.isDirectory()) throw notAFile(name, stats);
-    const readable = stats.isDirectory() ? await readableFiles(execution, plan.work) : undefined;
-    const where = readable ? { cwd: realPath } : { cwd: dirname(realPath), file: basename(realPath) };
+    const inFolder = stats.isDirectory();
+    // It runs beside the search, whose first result waits for it. A failure shows where it is awaited.
+    const listing = inFolder ? readableFiles(execution, plan.work) : undefined;
+    listing?.catch(() => {});
+    const where = inFolder ? { cwd: realPath } : { cwd: dirname(realPath), file: basename(realPath) };
     const args = [
       `--regexp=${expressionOf(input)}`,
       `--context=${input.context}`,
       `--max-count=${input.limit + 1}`,
-      ...(input.glob ? [`--glob=${input.glob.replace(/^\.\//, '/')}`] : []),
+      ...(input.glob ? [`--glob=${globOf(fromFolder(input.glob, [name, plan.work.path]))}`] : []),
+      // A file that is asked for by name is searched even if it has a NUL, as a log may after a crash.
+      ...(inFolder ? [] : ['--text']),
       ...(input.ignore_case ? ['--ignore-case'] : []),
     ];
 
@@ -50,9 +58,9 @@ export const searchCodebaseTool = defineTool({
     for await (const found of foundLines(
       args,
       { ...where, signal },
-      (path) => readable?.paths.has(path) ?? true,
+      async (path) => (await listing)?.paths.has(path) ?? true,
     )) {
-      const line = { ...found, path: readable ? prefixOf(name) + found.path : name };
+      const line = { ...found, path: inFolder ? prefixOf(name) + found.path : name };
       room -= Buffer.byteLength(format(line)) + 1;
       truncated = room < 0 || (!line.context && ++matched > input.limit);
       if (truncated) break;
@@ -61,11 +69,11 @@ export const searchCodebaseTool = defineTool({
     // Files are searched in parallel, and arrive in any order.
     lines.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
     const matches = lines.filter((line) => !line.context);
-    const hidden = readable?.hidden ?? 0;
+    const hidden = (await listing)?.hidden ?? 0;
     return {
       text: withRemarks(
         lines.map(format).join('\n') || 'No matches.',
-        readable !== undefined && lines.length === 0 && ignoredRemark,
+        inFolder && lines.length === 0 && ignoredRemark,
         hiddenRemark(hidden),
         truncated &&
           `Truncated after ${count(matches.length, 'match', 'matches')}. Narrow the pattern, path or glob${room < 0 ? '' : ', or raise limit'}.`,

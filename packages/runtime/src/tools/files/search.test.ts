@@ -31,6 +31,45 @@ describe('search_codebase', () => {
     expect(await text({ pattern: '--version' })).toMatch(/^No matches/);
   });
 
+  test('finds the line and the window in files as other systems save them', async () => {
+    const long = `${'x'.repeat(2000)} needle ${'y'.repeat(2000)}`;
+    const files = {
+      cr: 'one\rtwo needle\rthree\r',
+      'latin-1': Buffer.from('Größe needle\n', 'latin1'),
+      'utf-16': Buffer.from(`\ufeffneedle é\r\n${long}\r\nneedle`, 'utf16le'),
+      'crashed.log': '\0\0needle\n',
+    };
+    const { session } = await fixture({ files });
+    const text = async (input: object): Promise<string> =>
+      (await session.call('search_codebase', { pattern: 'needle', ...input })).text;
+    expect(await text({ glob: 'cr', context: 1 })).toBe('cr-1-one\ncr:2:two needle\ncr-3-three');
+    expect(await text({ pattern: 'G.*needle' })).toBe('latin-1:1:Größe needle');
+    expect(await text({ path: 'utf-16' })).toMatch(
+      /^utf-16:1:needle é\nutf-16:2:…x+ needle y+…\nutf-16:3:needle$/,
+    );
+    expect(await text({ path: 'crashed.log' })).toBe('crashed.log:1:  needle');
+  });
+
+  test('globs mean what a model means by them', async () => {
+    const files = {
+      'a [copy]/app/[id]/page.tsx': 'needle',
+      'a [copy]/app/a.js': 'needle',
+      'a [copy]/app/b.md': 'needle',
+    };
+    const { runtime, workspace: parent } = await fixture({ files });
+    const workspace = join(parent, 'a [copy]');
+    const session = await runtime.openSession({ workspace });
+    const found = async (pattern: string): Promise<string> =>
+      (await session.call('find_files', { pattern })).text;
+    expect(await found('app/[id]/*')).toBe('app/[id]/page.tsx');
+    expect(await found('[ab].*')).toBe('app/a.js\napp/b.md');
+    expect(await found('*.js, *.md')).toBe('app/a.js\napp/b.md');
+    expect(await found(`${workspace}/**/*.md`)).toBe('app/b.md');
+    const search = { pattern: 'needle', path: 'app', glob: 'app/*.js' };
+    expect((await session.call('search_codebase', search)).text).toBe('app/a.js:1:needle');
+    expect((await session.call('search_codebase', { pattern: 'a(?=b)' })).text).toContain('look-around');
+  });
+
   test('a bad pattern or glob is an error', async () => {
     const { session } = await fixture({ files: project });
     for (const input of [{ pattern: 'a(' }, { pattern: 'a', glob: '[' }, { pattern: 'a\nb' }]) {

@@ -1,17 +1,14 @@
 import { z } from 'zod';
 import { CountersignError } from '../../countersign-error.ts';
 import { say } from '../../phrase.ts';
-import { withEndingsOf } from '../../workspace/line-endings.ts';
 import { readFileState } from '../../workspace/read-state.ts';
-import { decodeText } from '../../workspace/text.ts';
-import { changeText } from '../../workspace/text-file.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
-import { changesOutput, planChanges, reportChanges } from './changes.ts';
+import { type Changing, changesOutput, planChanges, reportChanges } from './changes.ts';
 import { requireSeen } from './seen.ts';
 import { pathSchema, targetOf } from './target.ts';
 
-export function writeFileTool({ mustRead }: { mustRead: boolean }): Tool {
+export function writeFileTool({ rewriter, mustRead }: Changing): Tool {
   return defineTool({
     name: 'write_file',
     description: 'Create a file, with its parent folders, or replace all of its text.',
@@ -26,9 +23,8 @@ export function writeFileTool({ mustRead }: { mustRead: boolean }): Tool {
       if (written.endsWith('/'))
         throw new CountersignError('not-a-file', `${written} names a folder. Name a file in it.`);
       const before = await readFileState(realPath);
-      if (before && mustRead) await requireSeen(context, target, before);
-      const like = before && decodeText(before.bytes) ? before : null;
-      const after = changeText(name, like, (text) => withEndingsOf(text, content));
+      if (before && mustRead.overwrite) await requireSeen(context, target, before);
+      const after = await rewriter.apply(name, before, [{ content }], context);
       const plan = await planChanges(context, [{ path, realPath, before, after }]);
       if (!before) return plan;
       return {

@@ -7,8 +7,7 @@ import { textTool } from './text.ts';
 import { timeTool } from './time.ts';
 
 export const packOptionsSchema = z.object({
-  /** Adds the `text`, `json`, `hash` and `time` tools. */
-  toolPack: z.boolean().default(false),
+  toolPack: z.boolean().default(false).describe('Adds the `text`, `json`, `hash` and `time` tools'),
 });
 export type PackOptions = z.input<typeof packOptionsSchema>;
 

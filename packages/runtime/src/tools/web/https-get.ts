@@ -7,6 +7,8 @@ import { CountersignError, messageOf } from '../../countersign-error.ts';
 import { hostOf, isPublicAddress } from './address.ts';
 import type { WebSettings } from './options.ts';
 
+export const maxUrlLength = 8192;
+
 const headers = {
   'user-agent': 'Mozilla/5.0 (compatible; Countersign)',
   accept: 'text/markdown, text/html;q=0.9, */*;q=0.8',
@@ -92,4 +94,13 @@ function networkError(what: string, cause: unknown): CountersignError {
     cause,
     retryable: true,
   });
+}
+
+export function parseUrl(text: string, base?: URL): URL {
+  const url = URL.parse(text, base);
+  if (url && url.href.length <= maxUrlLength) return url;
+  throw new CountersignError(
+    'bad-url',
+    `${text.slice(0, 200)} is not a URL. Give a whole one that starts with https:// and has at most ${maxUrlLength} characters.`,
+  );
 }

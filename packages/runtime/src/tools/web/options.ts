@@ -19,17 +19,32 @@ function functionSchema<Fn>(): z.ZodCustom<Fn, Fn> {
 export const webOptionsSchema = z.object({
   web: z
     .strictObject({
-      /** Replaces DuckDuckGo. */
-      search: functionSchema<SearchEngine>().optional(),
-      /** Exact names that may lead to a private address, such as an intranet's wiki. They still ask. */
-      internalHosts: z.array(z.hostname().toLowerCase()).default([]),
-      resolve: functionSchema<Resolver>().default(() => systemResolver),
-      /** PEM certificates to trust in place of Node's own. */
-      ca: z.union([z.string(), z.array(z.string())]).optional(),
-      /** How much of a response is read, counted after decompression. */
-      maxBytes: z.int().positive().max(50_000_000).default(5_000_000),
-      /** The deadline of a whole call, with its redirects. */
-      timeoutMs: z.int().positive().max(600_000).default(30_000),
+      search: functionSchema<SearchEngine>().optional().describe('Replaces DuckDuckGo'),
+      internalHosts: z
+        .array(z.hostname().toLowerCase())
+        .default([])
+        .describe(
+          "Exact names that may lead to a private address, such as an intranet's wiki. They still ask",
+        ),
+      resolve: functionSchema<Resolver>()
+        .default(() => systemResolver)
+        .describe("Gives the addresses of a name, in place of the system's resolver"),
+      ca: z
+        .union([z.string(), z.array(z.string())])
+        .optional()
+        .describe("PEM certificates to trust in place of Node's own"),
+      maxBytes: z
+        .int()
+        .positive()
+        .max(50_000_000)
+        .default(5_000_000)
+        .describe('How much of a response is read, counted after decompression'),
+      timeoutMs: z
+        .int()
+        .positive()
+        .max(600_000)
+        .default(30_000)
+        .describe('The deadline of a whole call, with its redirects'),
     })
     .prefault({}),
 });

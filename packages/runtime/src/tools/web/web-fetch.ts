@@ -8,11 +8,10 @@ import { defineTool } from '../define-tool.ts';
 import type { Tool, ToolOutput } from '../tool.ts';
 import { headBytes, maxTextBytes } from '../truncate.ts';
 import { hostOf, isInternalHost } from './address.ts';
-import { httpsGet, readBody } from './https-get.ts';
+import { httpsGet, maxUrlLength, parseUrl, readBody } from './https-get.ts';
 import type { WebSettings } from './options.ts';
 import type { Page, PageText } from './page-text.ts';
 
-const maxUrlLength = 8192;
 const maxRedirects = 10;
 const redirectStatuses = [301, 302, 303, 307, 308];
 
@@ -126,13 +125,4 @@ export function webFetch(settings: WebSettings, reader: SubprocessPool<Page, Pag
       );
     },
   });
-}
-
-function parseUrl(text: string, base?: URL): URL {
-  const url = URL.parse(text, base);
-  if (url && url.href.length <= maxUrlLength) return url;
-  throw new CountersignError(
-    'bad-url',
-    `${text.slice(0, 200)} is not a URL. Give a whole one that starts with https:// and has at most ${maxUrlLength} characters.`,
-  );
 }

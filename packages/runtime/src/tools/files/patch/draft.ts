@@ -1,20 +1,20 @@
 import { CountersignError } from '../../../countersign-error.ts';
-import { type FileChange, type FileState, fileState } from '../../../workspace/file-change.ts';
+import type { FileChange, FileState } from '../../../workspace/file-change.ts';
 import { entryOf } from '../../../workspace/location.ts';
 import { isLink, readFileState } from '../../../workspace/read-state.ts';
-import { decodeText, encodeText } from '../../../workspace/text.ts';
-import { changeText } from '../../../workspace/text-file.ts';
+import { decodeText } from '../../../workspace/text.ts';
 import type { ToolContext } from '../../tool.ts';
-import { changeTarget } from '../changes.ts';
+import { type Changing, changeTarget } from '../changes.ts';
 import { requireSeen } from '../seen.ts';
 import { notFound, type Target } from '../target.ts';
-import { applyHunks } from './apply-hunks.ts';
 import { badPatch, type FilePatch, type PatchHunk } from './file-patch.ts';
 
 interface DraftFile extends Target {
   before: FileState | null;
   after: FileState | null;
   movedFrom?: DraftFile;
+  /** The patch deletes it without showing what it held. */
+  discarded?: boolean;
 }
 
 const regularFile = 0o100644;
@@ -23,11 +23,11 @@ const regularFile = 0o100644;
 export class Draft {
   readonly #files = new Map<string, DraftFile>();
   readonly #context: ToolContext;
-  readonly #mustRead: boolean;
+  readonly #changing: Changing;
 
-  constructor(context: ToolContext, mustRead: boolean) {
+  constructor(context: ToolContext, changing: Changing) {
     this.#context = context;
-    this.#mustRead = mustRead;
+    this.#changing = changing;
   }
 
   async apply(patch: FilePatch): Promise<void> {
@@ -46,7 +46,7 @@ export class Draft {
       hunks.length > 0 &&
       hunks.every((hunk) => hunk.start === 0 && hunk.lines.every(({ sign }) => sign === '+'));
     if (source && !old && !fromNothing) throw notFound(source.name);
-    if (source?.before && this.#mustRead && !isLink(source.before.mode))
+    if (source?.before && this.#changing.mustRead.edit && !isLink(source.before.mode))
       await requireSeen(this.#context, source, source.before);
 
     const target = newPath === null ? undefined : await this.#open(newPath);
@@ -59,7 +59,10 @@ export class Draft {
     const name = (source ?? target)?.name ?? '';
     if (target && isLink(old?.mode) && hunks.length > 0)
       throw badPatch(`${name} is a symlink. Rename it and edit its target in separate steps.`);
-    const state = old && hunks.length === 0 ? old : patched(name, old, hunks);
+    const state =
+      !source && target?.discarded
+        ? await this.#overwritten(target, hunks)
+        : await this.#patched(name, old, hunks);
     if (!target && hunks.length > 0 && decodeText(state.bytes)?.text !== '') {
       throw new CountersignError(
         'no-match',
@@ -67,6 +70,7 @@ export class Draft {
       );
     }
     if (source && relation !== 'copy') source.after = null;
+    if (source && !target && hunks.length === 0) source.discarded = !isLink(source.before?.mode);
     if (!target) return;
     target.after = executable === undefined ? state : withExecutable(state, executable);
     if (source && source !== target) target.movedFrom = source;
@@ -89,6 +93,20 @@ export class Draft {
     return [...changes.values()];
   }
 
+  async #patched(name: string, old: FileState | null, hunks: PatchHunk[]): Promise<FileState> {
+    return old && hunks.length === 0
+      ? old
+      : this.#changing.rewriter.apply(name, old, [{ hunks }], this.#context);
+  }
+
+  /** To delete a file and add it again is to overwrite it, on the same terms as with write_file. */
+  async #overwritten(file: DraftFile, hunks: PatchHunk[]): Promise<FileState> {
+    const { rewriter, mustRead } = this.#changing;
+    if (file.before && mustRead.overwrite) await requireSeen(this.#context, file, file.before);
+    const content = (await this.#patched(file.name, null, hunks)).bytes.toString();
+    return rewriter.apply(file.name, file.before, [{ content }], this.#context);
+  }
+
   async #open(written: string, linkItself = false): Promise<DraftFile> {
     const target = changeTarget(this.#context, written);
     const realPath = linkItself ? entryOf(target.path) : target.realPath;
@@ -99,19 +117,6 @@ export class Draft {
     this.#files.set(realPath, file);
     return file;
   }
-}
-
-function patched(name: string, old: FileState | null, hunks: PatchHunk[]): FileState {
-  // git diff shows a byte order mark or a lone CR as part of a line, and then the patch is taken at its word.
-  const spelledOut = hunks.some(({ lines }) => lines.some(({ text }) => /^\ufeff|\r(?!\n)/.test(text)));
-  const decoded = old && spelledOut ? decodeText(old.bytes) : undefined;
-  if (!decoded) return changeText(name, old, (text) => applyHunks(name, text, hunks));
-  const showsMark =
-    decoded.bom &&
-    hunks.some(({ lines }) => lines.some(({ sign, text }) => sign !== '+' && text.startsWith('\ufeff')));
-  const text = applyHunks(name, (showsMark ? '\ufeff' : '') + decoded.text, hunks);
-  const bom = decoded.bom && !showsMark && !text.startsWith('\ufeff');
-  return fileState(encodeText(text, { ...decoded, bom }), old?.mode);
 }
 
 /** Whoever may read the file may run it, as with git. */

@@ -1,12 +1,12 @@
 import type { FilePatch, PatchHunk, PatchReader } from './file-patch.ts';
 
-export const envelopeStart = /^\*\*\* Begin Patch\s*$/;
+export const envelopeStart = /^\*\*\* Begin Patch[\s*]*$/;
 
 /** Reads the form that starts with `*** Begin Patch`. */
 export function parseEnvelope(reader: PatchReader): FilePatch[] {
   while (!reader.done && !reader.match(envelopeStart)) reader.take();
   const files: FilePatch[] = [];
-  while (!reader.match(/^\*\*\* End Patch\s*$/)) {
+  while (!reader.match(/^\*\*\* End Patch[\s*]*$/)) {
     if (reader.done) throw reader.error('It has no "*** End Patch", so it may have been cut short.');
     if (reader.match(/^\s*$/)) continue;
     const [action, path] = reader.match(/^\*\*\* (Add|Delete|Update) File: +(\S.*)$/) ?? [];

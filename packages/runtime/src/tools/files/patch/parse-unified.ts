@@ -3,6 +3,10 @@ import { badPatch, type FilePatch, type PatchHunk, type PatchReader } from './fi
 const gitHeader =
   /^(old mode|new mode|new file mode|deleted file mode|rename from|rename to|copy from|copy to|index|similarity index|dissimilarity index) (.*)$/;
 const binaryHeader = /^(Binary files .* differ|GIT binary patch)$/;
+/** A tab, or the spaces that it became when the patch was copied. */
+const beforeTime = /\t| (?=\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)/;
+/** Beside `a/` and `b/`, git's `diff.mnemonicPrefix` writes these. */
+const mnemonicPair = /^diff --git "?([ciow])\/(.*) "?(?!\1)[ciow]\/\2$/;
 const escapes: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
 
 /** Reads unified diffs, with or without git's headers. Prose before and between files is passed over. */
@@ -27,22 +31,23 @@ function atNames(reader: PatchReader): boolean {
   return reader.peek().startsWith('--- ') && reader.peek(1).startsWith('+++ ');
 }
 
-function names(reader: PatchReader): Omit<FilePatch, 'hunks'> {
+function names(reader: PatchReader, mnemonic = false): Omit<FilePatch, 'hunks'> {
   const [oldPath = null, newPath = null] = [reader.take(), reader.take()].map((line) => {
-    const [name = '', time = ''] = line.slice('--- '.length).split('\t');
+    const [name = '', time = ''] = line.slice('--- '.length).split(beforeTime);
     // diff -N dates a missing file at the epoch.
     return name.trim() === '/dev/null' || Date.parse(time) === 0 ? null : unquote(name.trim());
   });
   if (!oldPath && !newPath) throw reader.error('It names no file.', -1);
-  if (!(oldPath ?? 'a/').startsWith('a/') || !(newPath ?? 'b/').startsWith('b/'))
+  if (!mnemonic && !((oldPath ?? 'a/').startsWith('a/') && (newPath ?? 'b/').startsWith('b/')))
     return { oldPath, newPath, relation: 'either' };
   return { oldPath: oldPath?.slice(2) ?? null, newPath: newPath?.slice(2) ?? null, relation: 'rename' };
 }
 
 function gitFile(reader: PatchReader): FilePatch {
+  const mnemonic = mnemonicPair.test(reader.peek());
   // Only a file that keeps its name needs this line, and then its two halves are equally long.
   const both = reader.take().slice('diff --git '.length);
-  const path = unquote(both.slice(Math.ceil(both.length / 2))).replace(/^b\//, '');
+  const path = unquote(both.slice(Math.ceil(both.length / 2))).replace(mnemonic ? /^.\// : /^b\//, '');
   const headers = new Map<string | undefined, string>();
   for (let found = reader.match(gitHeader); found; found = reader.match(gitHeader))
     headers.set(found[0], unquote(found[1] ?? ''));
@@ -53,7 +58,7 @@ function gitFile(reader: PatchReader): FilePatch {
   }
   const deleted = headers.has('deleted file mode');
   if (deleted) reader.match(binaryHeader);
-  const named = atNames(reader) ? names(reader) : undefined;
+  const named = atNames(reader) ? names(reader, mnemonic) : undefined;
   if (!named && !path) throw reader.error('It names no file.', -1);
   const file: FilePatch = {
     oldPath: headers.has('new file mode') ? null : path,

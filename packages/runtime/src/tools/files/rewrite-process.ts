@@ -1,0 +1,4 @@
+import { serve } from '../../subprocess/serve.ts';
+import { rewrite } from './rewrite.ts';
+
+serve('change-failed', rewrite);
