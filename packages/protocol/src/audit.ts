@@ -18,6 +18,8 @@ export const auditRowSchema = z.object({
   time: z.number(),
   kind: auditKindSchema,
   sessionId: z.string(),
+  /** The user whose session it is. */
+  owner: z.string().optional(),
   workspace: z.string(),
   callId: z.string().optional(),
   tool: z.string().optional(),
@@ -39,6 +41,7 @@ export type AuditRow = z.infer<typeof auditRowSchema>;
 
 export const auditFilterSchema = z.strictObject({
   sessionId: z.string().optional(),
+  owner: z.string().optional(),
   workspace: z.string().optional(),
   kind: auditKindSchema.optional(),
   tool: z.string().optional(),

@@ -18,6 +18,8 @@ export async function assemble(options: RuntimeOptions, undo: AsyncDisposableSta
     ...parsed,
     writableRoots: parsed.writableRoots.map((root) => locate(workspace, root).realPath),
   };
+  // Tools are given this very list.
+  Object.freeze(settings.writableRoots);
   const hostRuleSet = compileRules(options.rules ?? [], 'host');
 
   const toolsets = builtInToolsets(options);

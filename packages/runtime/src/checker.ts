@@ -21,7 +21,12 @@ export async function openChecker(options: RuntimeOptions, sessionId?: string): 
   const runtime = await assemble(options, undo);
   runtime.closing = true;
   const core = await (sessionId === undefined
-    ? runtime.sessions.open({ id: randomUUID(), owner: localUser, workspace: runtime.workspace })
+    ? runtime.sessions.open({
+        id: randomUUID(),
+        owner: localUser,
+        workspace: runtime.workspace,
+        namedWorkspace: 0,
+      })
     : runtime.sessions.find(sessionId));
   if (!core) throw new CountersignError('not-found', `There is no session ${sessionId}.`);
   const shutdown = undo.move();

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { ErrorInfo } from '@countersign/protocol';
 
 /** A refusal with a code for programs, and a message that names the cause and what to do next. */
@@ -21,7 +22,8 @@ export class CountersignError extends Error {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  const message: unknown = (error as Partial<Error> | null | undefined)?.message ?? error;
+  return typeof message === 'string' ? message : inspect(message);
 }
 
 /** Describes anything that was thrown. An error that is not ours gets the fallback code. */

@@ -107,7 +107,10 @@ export interface RuntimeOptions
 export const plainOptions = { ...settingsSchema.shape, ...builtInOptions, ...checkpointOptionsSchema.shape };
 
 const hook = z.custom((value) => typeof value === 'function', 'Expected a function').optional();
-const signersSchema = z.strictObject({ count: positive.optional(), notRequester: z.boolean().optional() });
+export const signersSchema = z.strictObject({
+  count: positive.optional(),
+  notRequester: z.boolean().optional(),
+});
 
 /** A misspelt option is an error, because leaving it out could allow more than was meant. */
 export const optionsSchema = z.strictObject({

@@ -67,11 +67,10 @@ export class RuntimeCore {
       await work();
     } catch (error) {
       if (this.closing) return;
-      try {
+      const log = async (): Promise<unknown> =>
         (this.hooks.logger ?? console).error({ error: messageOf(error) }, `Countersign: ${what} failed`);
-      } catch {
-        // With a logger that throws, there is nobody left to tell.
-      }
+      // With a logger that fails, there is nobody left to tell.
+      log().catch(() => {});
     }
   }
 }

@@ -1,4 +1,5 @@
-import type { Actor, SessionInfo } from '@countersign/protocol';
+import { setMaxListeners } from 'node:events';
+import type { SessionInfo } from '@countersign/protocol';
 import { assemble } from './assemble.ts';
 import { AuditLog } from './audit/audit-log.ts';
 import { drainCalls } from './calls/drain.ts';
@@ -8,7 +9,7 @@ import type { RuntimeCore } from './runtime-core.ts';
 import { Notebook } from './sessions/notebook.ts';
 import { localUser, type SessionOptions } from './sessions/open-sessions.ts';
 import { setPanic } from './sessions/panic.ts';
-import { type Acting, Session } from './sessions/session.ts';
+import { type Acting, actorOf, Session } from './sessions/session.ts';
 import type { SessionCore } from './sessions/session-core.ts';
 import type { Lease } from './store/lease.ts';
 import { saveValue } from './store/scopes.ts';
@@ -21,6 +22,8 @@ export interface Runtime {
   readonly workspace: string;
   readonly dataDir: string;
   readonly audit: AuditLog;
+  /** Fires as `close` begins, before any call is stopped. */
+  readonly closing: AbortSignal;
   /** Opens a new session, or resumes the one with this id. */
   openSession(options?: SessionOptions): Promise<Session>;
   /** The newest 1,000 sessions, of everyone or of one owner. */
@@ -54,8 +57,6 @@ export function sessionOf(core: SessionCore): Session {
   return session;
 }
 
-const actorOf = (acting: Acting = {}): Actor => acting.by ?? { id: localUser };
-
 /**
  * Starts a runtime: the tools, the permission engine and their store.
  *
@@ -76,19 +77,24 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   undo.defer(startUpkeep(core));
   const shutdown = undo.move();
 
+  const closing = new AbortController();
+  // Every running turn of a model loop may listen.
+  setMaxListeners(0, closing.signal);
   let closed: Promise<void> | undefined;
   const runtime: Runtime = {
     workspace,
     dataDir,
     audit: new AuditLog(store),
+    closing: closing.signal,
     openSession: async (session = {}) => sessionOf(await core.sessions.findOrCreate(session)),
-    listSessions: (only) => listSessions(store, only),
+    listSessions: (only) => listSessions(store, workspace, only),
     notes: () => new Notebook(store, 'runtime'),
     lease: { holder: core.lease.holder, liveHolders: () => core.lease.liveHolders() },
     addTools: (added) => tools.add(added),
-    panic: (acting) => setPanic(core, undefined, true, actorOf(acting)),
-    resume: (acting) => setPanic(core, undefined, false, actorOf(acting)),
+    panic: async (acting) => setPanic(core, undefined, true, actorOf(acting, localUser)),
+    resume: async (acting) => setPanic(core, undefined, false, actorOf(acting, localUser)),
     close({ graceMs = 2000 } = {}) {
+      closing.abort();
       closed ??= drainCalls(core, graceMs).finally(() => shutdown.disposeAsync());
       return closed;
     },

@@ -1,5 +1,6 @@
 import { carry } from './calls/carry.ts';
 import { expireCall } from './calls/expire.ts';
+import { inBatches } from './in-batches.ts';
 import type { RuntimeCore } from './runtime-core.ts';
 import { callsUnderWay, expiredCalls } from './store/calls.ts';
 import { applyRetention } from './store/retention.ts';
@@ -10,19 +11,18 @@ const retentionMs = 3_600_000;
 /** Takes over the calls of dead processes, and ends questions that have expired. */
 async function sweep(runtime: RuntimeCore): Promise<void> {
   const { store, lease, sessions } = runtime;
-  await lease.renew();
   store.catchUp();
   const underWay = await callsUnderWay(store);
-  const live = underWay.length > 0 ? await lease.liveHolders() : new Set();
+  const live = await lease.liveHolders();
   for (const { sessionId, id, holder } of underWay) {
     if (holder !== lease.holder && live.has(holder)) continue;
     const core = await sessions.find(sessionId);
     if (core && !core.held.has(id)) carry(core, id);
   }
-  for (const { sessionId, id } of await expiredCalls(store)) {
+  await inBatches(await expiredCalls(store), async ({ sessionId, id }) => {
     const core = await sessions.find(sessionId);
-    if (core) await expireCall(core, id);
-  }
+    if (core && !runtime.closing) await expireCall(core, id);
+  });
 }
 
 async function retain(runtime: RuntimeCore): Promise<void> {
@@ -59,8 +59,11 @@ export function startUpkeep(runtime: RuntimeCore): () => Promise<void> {
     };
   }
 
+  const oftenMs = Math.min(sweepMs, runtime.settings.leaseMs / 3);
   const stops = [
-    every(Math.min(sweepMs, runtime.settings.leaseMs / 3), 'Upkeep', () => sweep(runtime)),
+    // On its own, so that a long sweep cannot let it lapse.
+    every(oftenMs, 'Renewing the lease', () => runtime.lease.renew()),
+    every(oftenMs, 'Upkeep', () => sweep(runtime)),
     every(retentionMs, 'Retention', () => retain(runtime)),
   ];
   return async () => void (await Promise.all(stops.map((stop) => stop())));

@@ -48,16 +48,17 @@ export const permissionRequests = {
     output: z.null(),
   },
   'audit.list': {
-    description: "Read a page of the session's audit rows, newest first.",
+    description:
+      "Read a page of the audit rows of the owner's sessions in this workspace, newest first. A principal who is limited to some sessions gets this session's.",
     roles: onlookers,
-    input: auditFilterSchema.omit({ sessionId: true, workspace: true }),
+    input: auditFilterSchema.omit({ owner: true, workspace: true }),
     output: auditPageSchema,
   },
   'audit.export': {
-    description: "Export a page of the session's audit rows. The pages joined in order make one file.",
+    description: 'Export a page of the same rows. The pages joined in order make one file.',
     roles: onlookers,
     input: auditFilterSchema
-      .omit({ sessionId: true, workspace: true })
+      .omit({ owner: true, workspace: true })
       .extend({ format: z.enum(['jsonl', 'csv']) }),
     output: z.object({ text: z.string(), next: z.int().optional() }),
   },

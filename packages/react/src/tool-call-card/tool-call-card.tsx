@@ -12,7 +12,7 @@ import { Because, Content, Input, Notices, Reason, Result } from './body-parts.t
 import { Badges, Cancel, Decision, Duration, Status, Summary, Trigger, Undo } from './header-parts.tsx';
 import { Root, type ToolCallOptions } from './root.tsx';
 
-interface OwnProps extends ToolCallOptions {
+export interface OwnProps extends ToolCallOptions {
   /** Props for the `ApprovalCard` that stands here while the call waits, or false if it is asked elsewhere. */
   approval?: Omit<ApprovalCardProps, 'callId' | 'approval'> | false;
 }

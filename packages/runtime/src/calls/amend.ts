@@ -3,6 +3,7 @@ import type { Hunk } from '@countersign/protocol';
 import { CountersignError } from '../countersign-error.ts';
 import type { Ledger } from '../store/calls.ts';
 import { withContents } from '../store/contents.ts';
+import { truncate } from '../tools/truncate.ts';
 import type { FileChange } from '../workspace/file-change.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { outlinedFiles } from './ask.ts';
@@ -10,6 +11,12 @@ import type { HeldCall } from './held-call.ts';
 import { type CallPlan, completePlan, planCall } from './plan.ts';
 
 type Signature = NonNullable<Ledger['answer']>;
+
+const maxNoteBytes = 20_000;
+const cutAdvice = 'Read the result to see the rest.';
+
+export const isAmended = ({ hunks, trial, input }: Signature): boolean =>
+  hunks !== undefined || trial !== undefined || input !== undefined;
 
 const describeHunk = (path: string, hunk?: Hunk): string =>
   hunk ? `${path} @@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@` : path;
@@ -27,7 +34,7 @@ async function describeChoice(held: HeldCall, changes: FileChange[], chosen: num
 /** The changes of a trial run, as a plan that writes them and runs nothing. */
 async function trialPlan(held: HeldCall, plan: CallPlan, whole: boolean): Promise<CallPlan> {
   const { core } = held;
-  const { call, ledger } = held.record;
+  const { ledger } = held.record;
   if (!ledger.trial) throw new CountersignError('not-found', 'The trial run is gone. Make the call again.');
   const { output, exitCode } = ledger.trial;
   const { made = [], removed = [] } = (whole && ledger.trial.folders) || {};
@@ -49,7 +56,7 @@ async function trialPlan(held: HeldCall, plan: CallPlan, whole: boolean): Promis
   const changes = await withContents(core.store, core.id, ledger.trial.changes);
   const effects = [...made, ...removed].map((path) => ({ kind: 'write' as const, path }));
   const own = { summary: plan.own.summary, effects, changes };
-  return completePlan(core.workspace, { tool, input: plan.input }, call.input, own);
+  return completePlan(held, { tool, input: plan.input }, own);
 }
 
 /** The plan that a person made of the one that they were shown: another input, a trial's changes, some hunks. */
@@ -57,16 +64,13 @@ export async function amend(held: HeldCall, shown: CallPlan, answer: Signature):
   const { core } = held;
   if (answer.input !== undefined) {
     const input = `The person changed the input before allowing the call. The input that was used: ${JSON.stringify(answer.input)}`;
-    held.change({ input: answer.input }, { amendments: { input } });
-    return planCall(held, answer.input);
+    held.changeInput(answer.input, { amendments: { input: truncate(input, cutAdvice, maxNoteBytes) } });
+    return planCall(held);
   }
   const plan = answer.trial ? await trialPlan(held, shown, !answer.hunks) : shown;
   if (!answer.hunks) return plan;
   const changes = await core.diffs.chooseHunks(plan.changes, answer.hunks);
-  const { call, ledger } = held.record;
-  held.change(
-    {},
-    { amendments: { ...ledger.amendments, hunks: await describeChoice(held, plan.changes, answer.hunks) } },
-  );
-  return completePlan(core.workspace, plan, call.input, { ...plan.own, changes });
+  const hunks = truncate(await describeChoice(held, plan.changes, answer.hunks), cutAdvice, maxNoteBytes);
+  held.change({}, { amendments: { ...held.record.ledger.amendments, hunks } });
+  return completePlan(held, plan, { ...plan.own, changes });
 }

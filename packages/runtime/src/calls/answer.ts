@@ -10,6 +10,7 @@ import {
 } from '@countersign/protocol';
 import type { z } from 'zod';
 import { CountersignError } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import { parse } from '../parse.ts';
 import { acceptAnswer } from '../policy/choices.ts';
 import { changeRules, checkRules } from '../sessions/rules.ts';
@@ -18,6 +19,7 @@ import { saveState } from '../sessions/state.ts';
 import type { CallRecord } from '../store/calls.ts';
 import { callIdOf } from './ask.ts';
 import { cancelCalls } from './cancel.ts';
+import { isRequester } from './decide.ts';
 import { auditFields, endCall, failure } from './ending.ts';
 import { acceptInput } from './input.ts';
 import { openQuestion } from './open-question.ts';
@@ -43,7 +45,7 @@ function checkAmendments(
   if (answer.input !== undefined) {
     if (given.length > 1 || answer.remember) throw invalid('An edited input is allowed once and whole.');
     const tool = core.runtime.tools.find(call.tool, ledger.version);
-    if (tool) parse(tool.input, answer.input, 'invalid-input', 'The edited input');
+    if (tool) parse(tool.input, copyJson(answer.input), 'invalid-input', 'The edited input');
   }
   if (answer.trial !== undefined) {
     if (answer.trial !== terms.trial?.id)
@@ -60,7 +62,7 @@ function checkAmendments(
 }
 
 function checkSigner(core: SessionCore, call: Call, { quorum }: ApprovalTerms, by: Actor): void {
-  if (quorum?.notRequester && (by.id === core.owner || by.id === call.requestedBy?.id)) {
+  if (quorum?.notRequester && isRequester(core, call, by.id)) {
     throw new CountersignError('forbidden', 'Somebody other than the requester must allow this call.');
   }
   if (quorum?.agreed.some((signer) => signer.id === by.id)) {
@@ -118,7 +120,8 @@ export async function answerApproval(
   by: Actor,
 ): Promise<void> {
   const answer = parse(answerSchema, given, 'invalid-answer', 'The answer');
-  if (answer.input !== undefined) answer.input = acceptInput(answer.input, core.runtime.settings.limits);
+  if (answer.input !== undefined)
+    answer.input = acceptInput(answer.input, core.runtime.settings.limits).input;
   await revise(core, callIdOf(String(approvalId)), async (found) => {
     const { record, terms } = openQuestion(found, approvalId);
     const { call, ledger } = record;
@@ -138,27 +141,27 @@ export async function answerApproval(
     const remember = remembering(core, call, choice, by);
     const { decision: verdict, digest, hunks, input, trial } = answer;
     const decision: Decision = {
-      ...{
-        verdict,
-        by,
-        reason: answer.reason?.trim() || undefined,
-        remember: choice.remember,
-        hunks,
-        at: Date.now(),
-      },
-      ...{ edited: input !== undefined || undefined, trial: trial !== undefined || undefined },
+      verdict,
+      by,
+      reason: answer.reason?.trim() || undefined,
+      remember: choice.remember,
+      hunks,
+      edited: input !== undefined || undefined,
+      trial: trial !== undefined || undefined,
+      at: Date.now(),
     };
     if (verdict === 'deny') return deny(core, record, decision, answer.stop ?? false, remember);
 
     checkSigner(core, call, terms, by);
     const quorum = terms.quorum && { ...terms.quorum, agreed: [...terms.quorum.agreed, by] };
+    const signedBy = (quorum?.agreed ?? [by]).map(({ id }) => id);
     const next: CallRecord =
       quorum && quorum.agreed.length < quorum.needed
         ? { ...record, call: { ...call, approval: { ...terms, quorum } } }
         : {
             ...record,
             call: { ...call, status: 'planning', approval: undefined, decision },
-            ledger: { ...ledger, answer: { digest, hunks, input, trial } },
+            ledger: { ...ledger, answer: { digest, hunks, input, trial, signedBy } },
           };
     await save(core, next, async (tx) => {
       await core.audit(tx, { kind: 'decision', ...auditFields({ ...call, decision }) });

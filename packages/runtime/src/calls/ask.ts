@@ -7,6 +7,7 @@ import {
   type Verdict,
 } from '@countersign/protocol';
 import { messageOf } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import { say } from '../phrase.ts';
 import { offerChoices } from '../policy/choices.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
@@ -18,6 +19,7 @@ import { planFields } from './ending.ts';
 import type { HeldCall } from './held-call.ts';
 import { type CallPlan, previewOf } from './plan.ts';
 import { policyOf } from './policy-of.ts';
+import { reconsiderCall } from './reconsider.ts';
 
 export const approvalIdOf = (callId: string, question: number): string => `${callId}#${question}`;
 
@@ -103,13 +105,15 @@ export async function ask(held: HeldCall, plan: CallPlan, ruling: Ruling): Promi
     changes: undefined,
   });
   await held.save((tx) => saveContents(tx, core.id, plan.changes));
+  // A rule that came while the question was being drawn up found no waiting call to settle.
+  if (core.policyVersion !== ruling.policyVersion) reconsiderCall(core, call.id);
 
   const asked = approvalOf(held.record.call);
   const { onApproval } = core.runtime.hooks;
   if (asked && onApproval) {
     const { owner, workspace } = core;
     core.runtime.inBackground('The onApproval hook', async () =>
-      onApproval(structuredClone(asked), { owner, workspace }),
+      onApproval(copyJson(asked), { owner, workspace }),
     );
   }
 }

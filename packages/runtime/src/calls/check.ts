@@ -1,5 +1,6 @@
 import type { Check } from '@countersign/protocol';
 import { errorInfo } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import { say } from '../phrase.ts';
 import { similarRules } from '../policy/similar.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
@@ -7,7 +8,7 @@ import { decide } from './decide.ts';
 import { HeldCall } from './held-call.ts';
 import { planCall } from './plan.ts';
 import { policyOf } from './policy-of.ts';
-import { type CallOptions, newRecord } from './submit.ts';
+import { type CallOptions, newRecord, parseCallOptions } from './submit.ts';
 
 /** The first half of a call's path, with nothing stored. */
 export async function checkCall(
@@ -17,12 +18,12 @@ export async function checkCall(
   options: CallOptions,
 ): Promise<Check> {
   try {
-    const held = new HeldCall(core, newRecord(core, tool, input, options));
+    const held = new HeldCall(core, newRecord(core, tool, input, parseCallOptions(options)));
     held.settle();
     const { call } = held.record;
-    const plan = await held.guard(planCall(held, call.input));
-    const { verdict, because, signers } = await held.guard(decide(core, call, plan));
-    return {
+    const plan = await planCall(held);
+    const { verdict, because, signers } = await decide(held, plan);
+    return copyJson({
       verdict,
       because,
       similar: verdict === 'deny' || signers ? [] : similarRules(plan, policyOf(core, call.subagent)),
@@ -32,7 +33,7 @@ export async function checkCall(
         plan.failure?.mayBeTold && verdict !== 'deny'
           ? errorInfo(plan.failure.error, 'tool-failed')
           : undefined,
-    };
+    });
   } catch (thrown) {
     const error = errorInfo(thrown, 'internal');
     const because = { step: 1, ...say('because.invalid', '{message}', { message: error.message }) };

@@ -10,9 +10,10 @@ import type {
   Verdict,
 } from '@countersign/protocol';
 import { CountersignError, errorInfo } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import type { AuditEntry } from '../store/audit.ts';
-import type { CallRecord } from '../store/calls.ts';
+import type { CallRecord, Ledger } from '../store/calls.ts';
 import { truncate } from '../tools/truncate.ts';
 import type { Ruling } from './decide.ts';
 import type { CallPlan } from './plan.ts';
@@ -42,6 +43,13 @@ export class Cancellation extends CountersignError {
   }
 }
 
+/** Cancels a call only if its tool has begun. Any other is left as it is stored, for the next runtime. */
+export class Shutdown extends Cancellation {
+  constructor() {
+    super('The runtime shut down.');
+  }
+}
+
 const statusOfCode = new Map<string, EndStatus>([
   ['cancelled', 'cancelled'],
   ['timed-out', 'timed-out'],
@@ -61,6 +69,13 @@ export function failure(thrown: unknown): Ending {
   };
 }
 
+/** The end of a call that was stopped after its tool had begun. */
+export function cutShort(thrown: unknown, output = ''): Ending {
+  const ending = failure(thrown);
+  const text = `${ending.text} It had started, so check what it did before you repeat it.`;
+  return { ...ending, text: output ? `${text} Its last output:\n${output}` : text };
+}
+
 export function denial(plan: CallPlan, { because, wouldHaveBeen }: Ruling): Ending {
   const message = `Denied, and nothing was run. ${because.text} Do not retry this call; find another way or tell the user.`;
   const decision: Decision = { verdict: 'deny', because, at: Date.now() };
@@ -73,7 +88,7 @@ export function planFields(plan: CallPlan, ruling?: Ruling): Partial<Call> {
 }
 
 /** What every audit row about a call says of it. */
-export function auditFields(call: Call): Omit<AuditEntry, 'kind' | 'sessionId' | 'workspace'> {
+export function auditFields(call: Call): Omit<AuditEntry, 'kind' | 'sessionId' | 'owner' | 'workspace'> {
   const { decision } = call;
   return {
     callId: call.id,
@@ -90,43 +105,56 @@ export function auditFields(call: Call): Omit<AuditEntry, 'kind' | 'sessionId' |
 const cutAdvice = 'Ask for a smaller part.';
 const maxErrorBytes = 10_000;
 
-/** Stores the end of a call: its result, its receipt and its audit row, all or none. */
-export async function endCall(core: SessionCore, record: CallRecord, ending: Ending): Promise<CallRecord> {
-  const { plan, decision, wouldHaveBeen, by, undo, alongside, cached, reconciled, ...outcome } = ending;
-  const { ledger } = record;
-  const call: Call = {
-    ...record.call,
-    ...(plan && planFields(plan)),
-    status: ending.status,
-    approval: undefined,
-    undo,
-  };
-  if (decision) call.decision = decision;
+/** An error is worth telling even if its data cannot be stored. */
+function storableData(core: SessionCore, data: unknown): unknown {
+  try {
+    return copyJson(data, 'The data', core.runtime.settings.limits.dataBytes);
+  } catch {
+    return undefined;
+  }
+}
+
+function resultOf(core: SessionCore, call: Call, ledger: Ledger, ending: Ending): Result {
+  const { status, data, images, error, stop, cached, reconciled } = ending;
+  const { version = '', startedAt, amendments } = ledger;
   const receipt: Receipt = {
-    ...{
-      id: randomUUID(),
-      callId: call.id,
-      tool: call.tool,
-      version: ledger.version ?? '',
-      digest: call.digest,
-    },
-    ...{ status: ending.status, startedAt: ledger.startedAt, endedAt: Date.now(), cached, reconciled },
+    id: randomUUID(),
+    callId: call.id,
+    tool: call.tool,
+    version,
+    // A digest covers file contents, so with that of a refused call an agent could test guesses about a secret.
+    digest: startedAt || call.decision?.by ? call.digest : undefined,
+    status,
+    startedAt,
+    endedAt: Date.now(),
+    cached,
+    reconciled,
   };
-  const amendments = [ledger.amendments?.input, ledger.amendments?.hunks].flatMap((note) =>
-    note ? truncate(note, 'Read the result to see the rest.', 20_000) : [],
-  );
-  const text = truncate([...amendments, outcome.text].join('\n'), cutAdvice);
-  const error = outcome.error && {
-    ...outcome.error,
-    message: truncate(outcome.error.message, 'See the text.', maxErrorBytes),
+  const text = [amendments?.input, amendments?.hunks, ending.text].filter((part) => part !== undefined);
+  return {
+    status,
+    text: truncate(text.join('\n'), cutAdvice),
+    data: error ? storableData(core, data) : data,
+    images,
+    error: error && { ...error, message: truncate(error.message, 'See the text.', maxErrorBytes) },
+    stop,
+    receipt,
   };
-  call.result = { ...outcome, text, error, receipt };
+}
+
+/** Stores the end of a call: its result, its receipt and its audit row, all or none. */
+export function endCall(core: SessionCore, record: CallRecord, ending: Ending): Promise<CallRecord> {
+  const { status, plan, decision, wouldHaveBeen, by, undo, alongside } = ending;
+  const { ledger } = record;
+  const call: Call = { ...record.call, ...(plan && planFields(plan)), status, approval: undefined, undo };
+  if (decision) call.decision = decision;
+  call.result = resultOf(core, call, ledger, ending);
 
   const row = {
     ...auditFields(call),
-    ...(by && { by: by.id, reason: error?.message }),
+    ...(by && { by: by.id, reason: ending.error?.message }),
     wouldHaveBeen,
-    outcome: ending.status,
+    outcome: status,
   };
   const patient = record.revision !== 0;
   return save(

@@ -4,6 +4,7 @@ import type { SessionCore } from '../sessions/session-core.ts';
 import type { CallRecord, Ledger } from '../store/calls.ts';
 import type { Ruling } from './decide.ts';
 import { auditFields, type Ending, endCall } from './ending.ts';
+import { acceptInput } from './input.ts';
 import { type Alongside, save } from './save.ts';
 
 const planningTimeoutMs = 60_000;
@@ -12,6 +13,8 @@ const planningTimeoutMs = 60_000;
 export class HeldCall {
   readonly core: SessionCore;
   record: CallRecord;
+  /** Its tool has been run, so it may have had an effect. */
+  begun = false;
   /** Its end is being saved, so the event of that end is its own. */
   ending = false;
   /** It changed in the store meanwhile, and must be looked at once more. */
@@ -21,19 +24,23 @@ export class HeldCall {
   /** A rule has decided, and the audit log does not have that yet. */
   unaudited: Pick<Ruling, 'wouldHaveBeen'> | undefined;
   /** The paths that it has locked, until it is let go. */
-  lock: { paths: string[]; release(): void } | undefined;
+  lock: { paths: Set<string>; release(): void } | undefined;
   /** Says that it waits, runs or has ended. */
   readonly settle: () => void;
   /** Resolves once this process has let go of it. */
   released: Promise<void> | undefined;
   #controller: AbortController | undefined;
-  #reject: ((reason: Error) => void) | undefined;
+  readonly #guards = new Set<(reason: Error) => void>();
   #saving: Promise<unknown> | undefined;
 
   constructor(core: SessionCore, record: CallRecord) {
     this.core = core;
     this.record = record;
     this.settle = core.unsettled.begin();
+  }
+
+  get stored(): boolean {
+    return this.record.revision !== 0;
   }
 
   /** Made on first use, because most tools never look at it. */
@@ -48,7 +55,7 @@ export class HeldCall {
   interrupt(reason: Error): void {
     if (this.interruption || this.ending) return;
     this.interruption = reason;
-    this.#reject?.(reason);
+    for (const fail of this.#guards) fail(reason);
     this.#controller?.abort(reason);
   }
 
@@ -63,7 +70,7 @@ export class HeldCall {
         clearTimeout(timer);
         reject(reason);
       };
-      this.#reject = fail;
+      this.#guards.add(fail);
       if (this.interruption) fail(this.interruption);
       work.then((value) => {
         clearTimeout(timer);
@@ -76,6 +83,11 @@ export class HeldCall {
   change(call: Partial<Call>, ledger?: Partial<Ledger>): void {
     const { record } = this;
     this.record = { ...record, call: { ...record.call, ...call }, ledger: { ...record.ledger, ...ledger } };
+  }
+
+  changeInput(given: unknown, ledger: Partial<Ledger>): void {
+    const { input, ...facts } = acceptInput(given, this.core.runtime.settings.limits);
+    this.change({ input }, { ...ledger, ...facts });
   }
 
   /** Takes a rule's yes as the call's decision. The next save audits it. */
@@ -94,7 +106,7 @@ export class HeldCall {
     };
     const saving = (async () => {
       await this.#saving;
-      const { revision } = await save(core, this.record, write, this.record.revision !== 0);
+      const { revision } = await save(core, this.record, write, this.stored);
       this.record = { ...this.record, revision };
     })();
     this.#saving = saving.catch(() => {});

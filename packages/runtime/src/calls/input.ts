@@ -1,33 +1,34 @@
 import { stringify } from 'safe-stable-stringify';
 import { CountersignError, messageOf } from '../countersign-error.ts';
+import { measuredCopy } from '../json.ts';
 import type { Settings } from '../options.ts';
+import { sha256 } from '../sha256.ts';
+import type { Ledger } from '../store/calls.ts';
 
-function deeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((child) => deeperThan(child, depth - 1));
+export interface AcceptedInput extends Pick<Ledger, 'inputHash' | 'inputBytes'> {
+  input: unknown;
 }
 
-/** A private copy as JSON would carry it, so that what is stored, shown and run cannot differ or be changed later. */
-export function acceptInput(input: unknown, limits: Settings['limits']): unknown {
-  if (deeperThan(input, limits.inputDepth)) {
-    throw new CountersignError(
-      'too-large',
-      `The input is nested more than ${limits.inputDepth} levels deep.`,
-    );
-  }
-  let json: string;
+const longText = 4096;
+
+/** Hashing a long text is quicker than escaping it. Its stand-in is long too, so no short text can pose as one. */
+const shorten = (_: string, value: unknown): unknown =>
+  typeof value === 'string' && value.length >= longText && value.isWellFormed()
+    ? sha256(value).padEnd(longText)
+    : value;
+
+/** A private copy, so that what is stored, shown and run cannot differ or be changed later. */
+export function acceptInput(given: unknown, { inputBytes, inputDepth }: Settings['limits']): AcceptedInput {
   try {
-    json = JSON.stringify(input) ?? 'null';
+    const { value = null, bytes } = measuredCopy(given, 'The input', {
+      bytes: inputBytes,
+      depth: inputDepth,
+    });
+    return { input: value, inputBytes: bytes, inputHash: sha256(stringify(value, shorten) ?? '') };
   } catch (error) {
+    if (error instanceof CountersignError) throw error;
     throw new CountersignError('invalid-input', `The input is not JSON: ${messageOf(error)}`);
   }
-  if (json.length * 3 > limits.inputBytes && Buffer.byteLength(json) > limits.inputBytes) {
-    throw new CountersignError(
-      'too-large',
-      `The input is larger than ${limits.inputBytes} bytes. Send less at once.`,
-    );
-  }
-  return JSON.parse(json);
 }
 
 /** The same text for the same value, whatever the order of its keys. */

@@ -1,21 +1,30 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Call, DiffFile, Effect, Preview } from '@countersign/protocol';
-import { CountersignError, messageOf } from '../countersign-error.ts';
+import {
+  type Call,
+  type DiffFile,
+  type Effect,
+  effectSchema,
+  type Preview,
+  phraseSchema,
+  previewSchema,
+} from '@countersign/protocol';
+import { z } from 'zod';
+import { messageOf } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import { parse } from '../parse.ts';
 import { say } from '../phrase.ts';
 import { judge } from '../policy/judge.ts';
 import { isOn } from '../sessions/switches.ts';
 import { sha256 } from '../sha256.ts';
 import { withoutContents } from '../store/contents.ts';
-import type { CheckedDefinition } from '../tools/define-tool.ts';
+import { type CheckedDefinition, timeoutSchema } from '../tools/define-tool.ts';
 import type { Plan, PlannedEffect } from '../tools/tool.ts';
 import type { FileChange } from '../workspace/file-change.ts';
 import { locate } from '../workspace/location.ts';
 import { isInside } from '../workspace/paths.ts';
 import { diffFileOf } from './diff-file.ts';
 import type { HeldCall } from './held-call.ts';
-import { canonical } from './input.ts';
 import { policyOf } from './policy-of.ts';
 import { toolScope } from './tool-context.ts';
 
@@ -36,6 +45,16 @@ export interface CallPlan
 }
 
 const maxSummaryChars = 300;
+
+/** Policy and cards rely on these shapes, and a host's tool may be plain JavaScript. */
+const planSchema = z.object({
+  summary: z.union([z.string().min(1), z.object({ text: z.string(), phrase: phraseSchema })]),
+  effects: z
+    .array(z.union([z.object({ kind: z.enum(['read', 'write']), path: z.string() }), effectSchema]))
+    .optional(),
+  preview: previewSchema.optional(),
+  timeoutMs: timeoutSchema.optional(),
+});
 
 function resolveEffect(workspace: string, effect: PlannedEffect): Effect {
   if (effect.kind !== 'read' && effect.kind !== 'write') return effect as Effect;
@@ -61,11 +80,10 @@ const fieldsPreview = (input: unknown): Preview => ({
   fields: typeof input === 'object' && input !== null && !Array.isArray(input) ? { ...input } : { input },
 });
 
-/** Derives the effects, the preview and the digest. `shown` is the input as JSON, which is what a card can show. */
+/** Derives the effects, the preview and the digest. */
 export function completePlan(
-  workspace: string,
+  { core: { workspace }, record: { ledger } }: HeldCall,
   base: Pick<CallPlan, 'tool' | 'input' | 'failure'>,
-  shown: unknown,
   own: Plan<unknown>,
 ): CallPlan {
   const { tool } = base;
@@ -90,6 +108,7 @@ export function completePlan(
     own.boundTo,
     text,
     signedPreview,
+    ledger.inputHash,
   ];
   return {
     ...base,
@@ -99,35 +118,43 @@ export function completePlan(
     summary: text.length > maxSummaryChars ? `${text.slice(0, maxSummaryChars).toWellFormed()}…` : text,
     phrase,
     preview,
-    digest: sha256(JSON.stringify(signed) + canonical(shown)),
+    digest: sha256(JSON.stringify(signed)),
   };
 }
 
 /** When it asks, a tool that shows nothing of its own shows its input. */
 export const previewOf = (plan: CallPlan, input: unknown): Preview => plan.preview ?? fieldsPreview(input);
 
-export async function planCall(held: HeldCall, shown: unknown): Promise<CallPlan> {
-  const { core } = held;
-  const { call, ledger } = held.record;
-  const tool = core.runtime.tools.get(call.tool, ledger.version);
-  const input = parse(tool.input, shown, 'invalid-input', `The input of ${tool.name}`);
-  const summary = say('tool.use', 'Use {tool}', { tool: tool.name });
-  // A tool that is switched off is denied, and none of its code may run before that.
-  if (!tool.plan || !isOn(core, tool.name))
-    return completePlan(core.workspace, { tool, input }, shown, { summary });
+const plainPlan = ({ name }: CheckedDefinition): Plan => ({
+  summary: say('tool.use', 'Use {tool}', { tool: name }),
+});
 
+async function askTool(held: HeldCall, tool: CheckedDefinition, input: unknown): Promise<CallPlan> {
+  const { core } = held;
+  const { call } = held.record;
   const { context, touched } = toolScope(held, tool);
   try {
-    const own = await tool.plan(input, context);
-    if (!own?.summary) throw new CountersignError('invalid-plan', `The plan of ${tool.name} has no summary.`);
-    return completePlan(core.workspace, { tool, input }, shown, own);
+    const own = (await tool.plan?.(input, context)) as Plan<unknown>;
+    parse(planSchema, own, 'invalid-plan', `The plan of ${tool.name}`);
+    return completePlan(held, { tool, input }, own);
   } catch (error) {
     const reads = touched.map((effect) => ({ ...effect, kind: 'read' }) as Effect);
     const mayBeTold =
       reads.length === 0 ||
       judge({ tool, effects: reads }, policyOf(core, call.subagent)).verdict === 'allow';
     const effects = [...touched, ...reads.filter((_, index) => touched[index]?.kind === 'write')];
-    const failed = { summary, effects, boundTo: messageOf(error) };
-    return completePlan(core.workspace, { tool, input, failure: { error, mayBeTold } }, shown, failed);
+    const failed = { ...plainPlan(tool), effects, boundTo: messageOf(error) };
+    return completePlan(held, { tool, input, failure: { error, mayBeTold } }, failed);
   }
+}
+
+export function planCall(held: HeldCall): CallPlan | Promise<CallPlan> {
+  const { core } = held;
+  const { call, ledger } = held.record;
+  const tool = core.runtime.tools.get(call.tool, ledger.version);
+  const input = parse(tool.input, copyJson(call.input), 'invalid-input', `The input of ${tool.name}`);
+  // A tool that is switched off is denied, and none of its code may run before that.
+  return tool.plan && isOn(core, tool.name)
+    ? held.guard(askTool(held, tool, input))
+    : completePlan(held, { tool, input }, plainPlan(tool));
 }

@@ -1,8 +1,9 @@
 import { CountersignError } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import type { ToolOutput } from '../tools/tool.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { reconcileChanges } from '../workspace/writer.ts';
-import { type Ending, failure } from './ending.ts';
+import { type Ending, failure, Shutdown } from './ending.ts';
 import type { HeldCall } from './held-call.ts';
 import { acceptOutput } from './output.ts';
 import { toolScope } from './tool-context.ts';
@@ -15,11 +16,12 @@ async function findOut(held: HeldCall): Promise<Ending | false | undefined> {
   const { call, ledger } = held.record;
   const tool = core.runtime.tools.find(call.tool, ledger.version);
   if (tool?.reconcile) {
-    const context = { ...toolScope(held, tool, call.effects).context, input: tool.input.parse(call.input) };
-    const output: ToolOutput | false | undefined = await tool.reconcile(context);
+    const { context, saveValues } = toolScope(held, tool, call.effects);
+    const input = tool.input.parse(copyJson(call.input));
+    const output: ToolOutput | false | undefined = await tool.reconcile({ ...context, input });
     return output === false || output === undefined
       ? output
-      : acceptOutput(tool, output, core.runtime.settings.limits);
+      : { ...acceptOutput(tool, output, core.runtime.settings.limits), alongside: saveValues };
   }
   if (!ledger.changes) return undefined;
   const landed = await reconcileChanges(
@@ -35,6 +37,7 @@ async function findOut(held: HeldCall): Promise<Ending | false | undefined> {
 /** Ends a call whose process died between "started" and the receipt. It is never run again. */
 export async function reconcile(held: HeldCall): Promise<void> {
   const found = await held.guard(findOut(held)).catch(() => undefined);
+  if (found === undefined && held.interruption instanceof Shutdown) return;
   if (found) return held.end({ ...found, reconciled: true });
   const error =
     found === false

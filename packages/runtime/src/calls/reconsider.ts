@@ -1,4 +1,5 @@
 import type { Call } from '@countersign/protocol';
+import { inBatches } from '../in-batches.ts';
 import type { Subject } from '../policy/policy.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import { openCalls } from '../store/calls.ts';
@@ -18,19 +19,27 @@ function settles(core: SessionCore, call: Call): boolean {
   return verdict === 'deny' ? !core.state('panic') : verdict === 'allow' && !call.approval.quorum;
 }
 
-/** Sends the waiting calls that no longer need a person down their path again. */
-export function reconsiderWaitingCalls(core: SessionCore): void {
+function free(core: SessionCore, id: string): Promise<void> {
+  return revise(core, id, async (record) => {
+    if (!record || hasExpired(record) || !settles(core, record.call)) return;
+    await save(core, { ...record, call: { ...record.call, status: 'planning', approval: undefined } });
+  });
+}
+
+function reconsider(core: SessionCore, work: () => Promise<void>): void {
   if (core.runtime.closing) return;
   const settle = core.unsettled.begin();
-  const free = (id: string): Promise<void> =>
-    revise(core, id, async (record) => {
-      if (!record || hasExpired(record) || !settles(core, record.call)) return;
-      await save(core, { ...record, call: { ...record.call, status: 'planning', approval: undefined } });
-    });
-  core.runtime
-    .inBackground('Applying new rules to waiting calls', async () => {
-      const settled = (await openCalls(core.store, core.id)).filter((call) => settles(core, call));
-      await Promise.all(settled.map((call) => free(call.id)));
-    })
-    .then(settle);
+  core.runtime.inBackground('Applying new rules to waiting calls', work).then(settle);
+}
+
+/** Sends a waiting call down its path again if it no longer needs a person. */
+export function reconsiderCall(core: SessionCore, id: string): void {
+  reconsider(core, () => free(core, id));
+}
+
+export function reconsiderWaitingCalls(core: SessionCore): void {
+  if (core.scopes.session.waiting.size === 0) return;
+  reconsider(core, async () =>
+    inBatches(await openCalls(core.store, core.id), (call) => settles(core, call) && free(core, call.id)),
+  );
 }

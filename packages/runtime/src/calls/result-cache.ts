@@ -21,6 +21,8 @@ export class ResultCache {
     if (!tool.cache) return tool.execute(execution);
     const key = JSON.stringify([
       core.id,
+      // A search leaves out what may not be read, so its result holds only under the same rules.
+      core.policyVersion,
       digest,
       await tool.cache.stateVersion?.(execution.input, execution),
     ]);

@@ -2,16 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { actorSchema, idSchema, type Result, subagentSchema } from '@countersign/protocol';
 import { z } from 'zod';
 import { CountersignError, errorInfo } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import { parse } from '../parse.ts';
-import type { SessionCore, Waiter } from '../sessions/session-core.ts';
-import { sha256 } from '../sha256.ts';
+import type { SessionCore } from '../sessions/session-core.ts';
 import { type CallRecord, loadCall, loadCallByKey } from '../store/calls.ts';
 import { nextPosition } from '../store/timeline.ts';
 import { cancelCall } from './cancel.ts';
 import { carry, hold } from './carry.ts';
-import { acceptInput, canonical } from './input.ts';
+import { acceptInput } from './input.ts';
 import { traced } from './telemetry.ts';
-import { stillOpen, unrecorded } from './unrecorded.ts';
+import { unrecorded } from './unrecorded.ts';
 
 const callOptionsSchema = z.strictObject({
   /** The same id with the same input shares one execution and one receipt. With another input it is a conflict. */
@@ -33,6 +33,9 @@ const callOptionsSchema = z.strictObject({
 });
 export type CallOptions = z.input<typeof callOptionsSchema>;
 
+export const parseCallOptions = (given: CallOptions): CallOptions =>
+  parse(callOptionsSchema, given, 'invalid-options', 'An option of the call');
+
 export function newRecord(
   core: SessionCore,
   named: string,
@@ -40,13 +43,12 @@ export function newRecord(
   options: CallOptions,
 ): CallRecord {
   const [tool = '', asked] = parse(idSchema, named, 'unknown-tool', "The tool's name").split('@');
-  const input = acceptInput(given, core.runtime.settings.limits);
+  const { input, inputHash, inputBytes } = acceptInput(given, core.runtime.settings.limits);
   const position = nextPosition();
   // Ids that rise keep the calls of one commit on one page of their index.
   const id = options.callId ?? `${position.toString(36)}${randomUUID().slice(-13)}`;
   const { turnId, subagent, requestedBy, idempotencyKey } = options;
   const version = asked ?? core.runtime.tools.find(tool)?.version;
-  const place = { position, createdAt: Date.now() };
   return {
     call: {
       id,
@@ -54,12 +56,13 @@ export function newRecord(
       tool,
       input,
       status: 'planning',
-      ...place,
+      position,
+      createdAt: Date.now(),
       turnId,
       subagent,
       requestedBy,
     },
-    ledger: { requestHash: sha256(`${named}\n${canonical(input)}`), version, idempotencyKey },
+    ledger: { requestHash: `${named} ${inputHash}`, inputHash, inputBytes, version, idempotencyKey },
     holder: core.runtime.lease.holder,
     revision: 0,
   };
@@ -96,30 +99,43 @@ function endOf(
 ): Promise<Result | undefined> {
   const { id } = record.call;
   const { signal, waitMs } = options;
+  const { requestHash, inputBytes } = record.ledger;
   return new Promise((resolve) => {
-    const waiters = core.waiters.get(id) ?? new Set();
     const cancel = (): void =>
       void core.runtime.inBackground('Cancelling a call', () =>
         cancelCall(core, id, 'The call was cancelled.'),
       );
-    const waiter: Waiter = (result, requestHash = record.ledger.requestHash) => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', cancel);
-      resolve(requestHash === record.ledger.requestHash ? result : undefined);
-    };
-    const giveUp = (): void => {
-      waiters.delete(waiter);
-      waiter(
-        stillOpen({ code: 'still-waiting', message: `The call ${id} is still open after ${waitMs} ms.` }),
-      );
-    };
-    const timer = waitMs === undefined ? undefined : setTimeout(giveUp, waitMs);
-    core.waiters.set(id, waiters.add(waiter));
+    const dismiss = core.waiters.add(id, {
+      inputBytes,
+      tell(result, ofRequest = requestHash) {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', cancel);
+        resolve(ofRequest === requestHash ? result : undefined);
+      },
+    });
+    const timer =
+      waitMs === undefined
+        ? undefined
+        : setTimeout(dismiss, waitMs, `The call ${id} is still open after ${waitMs} ms.`);
     if (isNew) hold(core, record);
     else carry(core, id);
     if (signal?.aborted) cancel();
     else signal?.addEventListener('abort', cancel);
   });
+}
+
+/** Every caller that waits keeps its input in memory. */
+const largestInputsAtOnce = 32;
+
+function checkRoom(core: SessionCore, { ledger }: CallRecord): void {
+  const { openCalls, inputBytes } = core.runtime.settings.limits;
+  const refuse = (what: string): never => {
+    const message = `The session already has ${what}. Answer or cancel some first.`;
+    throw new CountersignError('too-many-calls', message, { retryable: true });
+  };
+  if (core.scopes.session.waiting.size + core.held.size >= openCalls) refuse(`${openCalls} open calls`);
+  if (core.waiters.inputBytes + ledger.inputBytes > largestInputsAtOnce * inputBytes)
+    refuse(`open calls with ${core.waiters.inputBytes} bytes of input`);
 }
 
 interface Entry {
@@ -137,14 +153,10 @@ function enter(
   const { requestHash, idempotencyKey: key } = fresh.ledger;
   if (twin && (twin.ledger.requestHash !== requestHash || (key && twin.ledger.idempotencyKey !== key)))
     throw conflict();
-  if (twin?.call.result) return { ended: twin.call.result };
+  if (twin?.call.result) return { ended: copyJson(twin.call.result) };
   if (core.runtime.closing)
     throw new CountersignError('closed', 'The runtime is closed.', { retryable: true });
-  const { openCalls } = core.runtime.settings.limits;
-  if (!twin && core.waiters.size >= openCalls) {
-    const message = `The session already has ${openCalls} open calls. Answer or cancel some first.`;
-    throw new CountersignError('too-many-calls', message, { retryable: true });
-  }
+  if (!twin) checkRoom(core, fresh);
   return { ended: endOf(core, twin ?? fresh, !twin, options) };
 }
 
@@ -162,7 +174,7 @@ function ignore(): void {}
 async function admit(core: SessionCore, tool: string, input: unknown, given: CallOptions): Promise<Result> {
   const settle = core.unsettled.begin();
   try {
-    const options = parse(callOptionsSchema, given, 'invalid-options', 'An option of the call');
+    const options = parseCallOptions(given);
     const fresh = newRecord(core, tool, input, options);
     for (let mayBeKnown = Boolean(options.callId ?? options.idempotencyKey); ; mayBeKnown = true) {
       const { ended } = mayBeKnown

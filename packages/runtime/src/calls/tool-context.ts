@@ -1,9 +1,10 @@
 import type { Effect } from '@countersign/protocol';
+import { copyJson } from '../json.ts';
 import { judge } from '../policy/judge.ts';
 import { mayRead, standsOut } from '../policy/may-read.ts';
 import type { Subject } from '../policy/policy.ts';
-import { saveState } from '../sessions/state.ts';
-import { loadNote, saveValue } from '../store/scopes.ts';
+import { checkState, saveState } from '../sessions/state.ts';
+import { checkValue, loadNote, saveValue } from '../store/scopes.ts';
 import type { Transaction } from '../store/transaction.ts';
 import type { CheckedDefinition } from '../tools/define-tool.ts';
 import type { ToolContext } from '../tools/tool.ts';
@@ -41,7 +42,7 @@ export function toolScope(
     turnId: call.turnId,
     createdAt: call.createdAt,
     owner: core.owner,
-    subagent: call.subagent,
+    subagent: call.subagent && { ...call.subagent },
     mode: policy.mode,
     workspace: core.workspace,
     dataDir: policy.dataDir,
@@ -68,16 +69,14 @@ export function toolScope(
     notes: {
       get: async <Value>(key: string) =>
         notes.has(key) ? (notes.get(key) as Value) : loadNote<Value>(core.store, scope, key),
-      set: (key, value) => void notes.set(key, value),
+      set: (key, value) => void notes.set(key, checkValue(key, value)),
     },
     state: {
-      get: <Value>(key: string) => (state.has(key) ? (state.get(key) as Value) : core.state<Value>(key)),
-      set: (key, value) => void state.set(key, value),
+      get: <Value>(key: string) =>
+        copyJson(state.has(key) ? (state.get(key) as Value) : core.state<Value>(key)),
+      set: (key, value) => void state.set(key, checkState(key, value)),
     },
-    resource<Resource extends AsyncDisposable>(key: string, create: () => Resource): Resource {
-      if (!core.resources.has(key)) core.resources.set(key, create());
-      return core.resources.get(key) as Resource;
-    },
+    resource: (key, create) => core.resources.use(key, create),
   };
 
   async function saveValues(tx: Transaction): Promise<void> {

@@ -18,6 +18,7 @@ import { type SessionWatch, visibleTo } from './session-list.ts';
 /** What a stranger may cost before saying who they are. */
 const helloTimeoutMs = 10_000;
 const maxHelloBytes = 20_000;
+const partingMs = 500;
 const policyViolation = 1008;
 
 type About = { id?: number | string; sessionId?: string };
@@ -58,6 +59,14 @@ export class Connection {
       helloTimeoutMs,
     );
     socket.on('message', (data: Buffer) => this.#receive(data));
+    // ws hands over only whole frames, and its limit on them is the one for principals.
+    let bytes = 0;
+    const weigh = (chunk: Buffer): void => {
+      bytes += chunk.length;
+      if (this.#principal) stream.off('data', weigh);
+      else if (bytes > maxHelloBytes) socket.terminate();
+    };
+    stream.on('data', weigh);
     socket.on('pong', () => (this.#alive = true));
     // ws has already closed the socket with the code for the error, such as 1009 for a frame that is too large.
     socket.on('error', () => {});
@@ -67,11 +76,12 @@ export class Connection {
   async #receive(data: Buffer): Promise<void> {
     const about: About = {};
     try {
+      if (!this.#open) return;
       if (!this.#principal) return await this.#greet(data);
       const principal = await this.#principal;
       const frame = readFrame(data, about);
       if (frame.type === 'subscribe') about.sessionId = frame.sessionId;
-      this.#server.rate.take(principal.id);
+      this.#server.rates.requests.take(principal.id);
       await this.#handle(principal, frame);
     } catch (error) {
       this.#send({ type: 'error', ...about, error: refusalOf(this.#server, error) });
@@ -100,8 +110,11 @@ export class Connection {
       if (roles.includes('approver')) this.#server.runtime.diffs.warm();
       return principal;
     };
+    // What follows the hello waits in the network's buffers until its sender is known.
+    this.#socket.pause();
     this.#principal = welcome();
     await this.#principal.catch((error) => this.#expel(error));
+    this.#socket.resume();
   }
 
   /** A login that has ended, or has lost a role or a session, must not live on in an open socket. */
@@ -135,7 +148,7 @@ export class Connection {
 
   async #sessionToFollow(principal: Principal, sessionId: string): ReturnType<typeof sessionFor> {
     requireRole(principal, ['approver', 'viewer'], 'Following a session');
-    return sessionFor(this.#server.runtime, principal, sessionId);
+    return sessionFor(this.#server, principal, sessionId);
   }
 
   async #subscribe(principal: Principal, sessionId: string, since: number | undefined): Promise<void> {
@@ -197,6 +210,8 @@ export class Connection {
   #expel(error: unknown): void {
     this.#send({ type: 'error', error: refusalOf(this.#server, error) });
     this.#socket.close(policyViolation);
+    // ws would go on reading from it for half a minute.
+    setTimeout(() => this.#socket.terminate(), partingMs).unref();
     this.#stop();
   }
 

@@ -83,7 +83,10 @@ export function createServer(runtime: Runtime, options: ServerOptions = {}): Cou
     handlers,
     limits,
     guard,
-    rate: new RateLimit(limits.requestsPerSecond),
+    rates: {
+      requests: new RateLimit(limits.requestsPerSecond, 1000, 'requests in a second'),
+      sessions: new RateLimit(limits.sessionsPerHour, 3_600_000, 'new sessions in an hour'),
+    },
   };
   const app = createApp(core);
   const sockets = new Sockets(core);

@@ -42,7 +42,7 @@ export async function dispatch(
   requireRole(principal, definition.roles, name);
   if (name === 'sessions.list') return sessionsOf(server.runtime, principal);
 
-  const core = await sessionFor(server.runtime, principal, sessionId);
+  const core = await sessionFor(server, principal, sessionId);
   const valid = parse(definition.input, input, 'invalid-request', `The input of ${name}`);
   const handler: AnyHandler | undefined = handlers[name] ?? server.handlers[name];
   if (!handler) throw new CountersignError('unavailable', `This server has no handler for ${name}.`);

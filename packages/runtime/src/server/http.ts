@@ -68,7 +68,7 @@ export function createApp(server: ServerCore): Hono {
       path,
       async (c, next) => {
         c.set('principal', await identify(runtime, server.authenticate, c.req.raw));
-        server.rate.take(c.var.principal.id);
+        server.rates.requests.take(c.var.principal.id);
         await next();
       },
       bodyLimit({

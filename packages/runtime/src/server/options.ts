@@ -24,6 +24,8 @@ export const serverOptionsSchema = z.strictObject({
       frameBytes: positive.default(20 * 2 ** 20),
       /** For each principal. */
       requestsPerSecond: positive.default(20_000),
+      /** New sessions, for each principal. */
+      sessionsPerHour: positive.default(10_000),
       /** What may wait for a slow reader before its socket is dropped. */
       backlogBytes: positive.default(64 * 2 ** 20),
       sockets: positive.default(10_000),
@@ -41,5 +43,5 @@ export interface ServerCore extends Pick<z.output<typeof serverOptionsSchema>, '
   runtime: RuntimeCore;
   authenticate: Authenticate;
   guard: OriginGuard;
-  rate: RateLimit;
+  rates: Record<'requests' | 'sessions', RateLimit>;
 }

@@ -5,6 +5,8 @@ import { parse } from '../parse.ts';
 import type { RuntimeCore } from '../runtime-core.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import type { SessionRecord } from '../store/sessions.ts';
+import { within } from '../within.ts';
+import type { ServerCore } from './options.ts';
 
 /** Who is on the other end of a request. */
 export interface Principal {
@@ -40,6 +42,8 @@ const principalSchema = z.object({
   workspace: z.string().optional(),
 });
 
+const authenticationMs = 10_000;
+
 export const ownerOf = (principal: Principal): string => principal.owner ?? principal.id;
 
 export async function identify(
@@ -49,7 +53,7 @@ export async function identify(
 ): Promise<Principal> {
   let principal: Principal | null | undefined;
   await runtime.inBackground('The authenticate hook', async () => {
-    const found = await authenticate(request);
+    const found = await within(authenticationMs, authenticate(request));
     if (found) parse(principalSchema, found, 'invalid-options', 'The principal');
     principal = found;
   });
@@ -78,7 +82,7 @@ export async function mayUse(
 
 /** The session, which is opened for the principal if it is new and the principal may do more than look. */
 export async function sessionFor(
-  runtime: RuntimeCore,
+  { runtime, rates }: ServerCore,
   principal: Principal,
   sessionId: unknown,
 ): Promise<SessionCore> {
@@ -89,7 +93,9 @@ export async function sessionFor(
   if (!(known || mayOpen) || !(await mayUse(principal, known ?? { id, owner }))) {
     throw new CountersignError('forbidden', `This credential has no session ${id}.`);
   }
-  return known ?? runtime.sessions.findOrCreate({ id, owner, workspace: principal.workspace });
+  if (known && !known.foreign) return known;
+  if (!known) rates.sessions.take(principal.id);
+  return runtime.sessions.findOrCreate({ id, owner: known?.owner ?? owner, workspace: principal.workspace });
 }
 
 /** Guards what reaches the owner's other sessions: a saved rule, a tool's switch, the panic stop. */

@@ -1,27 +1,29 @@
 import { CountersignError } from '../countersign-error.ts';
 
-/** Counts each principal's requests within the present second. */
+/** Counts what each principal does within the present period. */
 export class RateLimit {
-  readonly #perSecond: number;
+  readonly #limit: number;
+  readonly #periodMs: number;
+  readonly #what: string;
   readonly #counts = new Map<string, number>();
-  #second = 0;
+  #period = 0;
 
-  constructor(perSecond: number) {
-    this.#perSecond = perSecond;
+  constructor(limit: number, periodMs: number, what: string) {
+    this.#limit = limit;
+    this.#periodMs = periodMs;
+    this.#what = what;
   }
 
   take(principalId: string): void {
-    const second = Math.floor(performance.now() / 1000);
-    if (second !== this.#second) this.#counts.clear();
-    this.#second = second;
+    const period = Math.floor(performance.now() / this.#periodMs);
+    if (period !== this.#period) this.#counts.clear();
+    this.#period = period;
     const count = (this.#counts.get(principalId) ?? 0) + 1;
     this.#counts.set(principalId, count);
-    if (count > this.#perSecond) {
-      throw new CountersignError(
-        'rate-limited',
-        `More than ${this.#perSecond} requests in a second. Slow down.`,
-        { retryable: true },
-      );
+    if (count > this.#limit) {
+      throw new CountersignError('rate-limited', `More than ${this.#limit} ${this.#what}. Slow down.`, {
+        retryable: true,
+      });
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { SessionInfo } from '@countersign/protocol';
+import { LRUCache } from 'lru-cache';
 import type { RuntimeCore } from '../runtime-core.ts';
 import { type ListedSession, listSessions, sessionOfScope } from '../store/sessions.ts';
 import type { StoredEvent } from '../store/transaction.ts';
@@ -14,12 +15,15 @@ export async function visibleTo(principal: Principal, sessions: ListedSession[])
   return visible;
 }
 
-export async function sessionsOf({ store }: RuntimeCore, principal: Principal): Promise<SessionInfo[]> {
+export async function sessionsOf(
+  { store, workspace }: RuntimeCore,
+  principal: Principal,
+): Promise<SessionInfo[]> {
   const { sessions } = principal;
   if (sessions === undefined)
-    return visibleTo(principal, await listSessions(store, { owner: ownerOf(principal) }));
-  if (typeof sessions !== 'object') return visibleTo(principal, await listSessions(store));
-  const named = (await Promise.all(sessions.map((id) => listSessions(store, { id })))).flat();
+    return visibleTo(principal, await listSessions(store, workspace, { owner: ownerOf(principal) }));
+  if (typeof sessions !== 'object') return visibleTo(principal, await listSessions(store, workspace));
+  const named = (await Promise.all(sessions.map((id) => listSessions(store, workspace, { id })))).flat();
   return visibleTo(
     principal,
     named.sort((a, b) => b.createdAt - a.createdAt),
@@ -31,7 +35,7 @@ export class SessionWatch {
   readonly listeners = new Set<(changed: ListedSession[]) => void>();
   readonly #runtime: RuntimeCore;
   readonly #touched = new Set<string>();
-  readonly #told = new Map<string, string>();
+  readonly #told = new LRUCache<string, string>({ max: 10_000 });
   #timer: NodeJS.Timeout | undefined;
 
   constructor(runtime: RuntimeCore) {
@@ -45,7 +49,10 @@ export class SessionWatch {
   }
 
   readonly #onEvent = ({ scope, event }: StoredEvent): void => {
-    if (this.listeners.size === 0) return void this.#told.clear();
+    if (this.listeners.size === 0) {
+      if (this.#told.size > 0) this.#told.clear();
+      return;
+    }
     const id = sessionOfScope(scope);
     if (id === undefined || (event.type !== 'call' && event.type !== 'state')) return;
     this.#touched.add(id);
@@ -59,7 +66,8 @@ export class SessionWatch {
     const ids = [...this.#touched];
     this.#touched.clear();
     this.#timer = undefined;
-    const sessions = (await Promise.all(ids.map((id) => listSessions(this.#runtime.store, { id })))).flat();
+    const { store, workspace } = this.#runtime;
+    const sessions = (await Promise.all(ids.map((id) => listSessions(store, workspace, { id })))).flat();
     const changed = sessions.filter((session) => this.#told.get(session.id) !== JSON.stringify(session));
     for (const session of changed) this.#told.set(session.id, JSON.stringify(session));
     if (changed.length > 0) for (const listener of this.listeners) listener(changed);

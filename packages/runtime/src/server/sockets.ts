@@ -1,6 +1,6 @@
 import { type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { WebSocketServer } from 'ws';
+import { type WebSocket, WebSocketServer } from 'ws';
 import { CountersignError } from '../countersign-error.ts';
 import { Connection } from './connection.ts';
 import { refusalOf } from './dispatch.ts';
@@ -21,6 +21,8 @@ export class Sockets {
   readonly #server: ServerCore;
   readonly #sockets: WebSocketServer;
   readonly #watch: SessionWatch;
+  /** Sockets that have sent nothing yet, oldest first. */
+  readonly #silent = new Set<WebSocket>();
   readonly #detach: (() => void)[] = [];
 
   constructor(server: ServerCore) {
@@ -57,18 +59,27 @@ export class Sockets {
     try {
       guard.checkHost(incoming.headers.host);
       guard.checkOrigin(incoming.headers.origin, incoming.headers.host);
-      if (this.#sockets.clients.size >= limits.sockets) {
+      if (this.#sockets.clients.size >= limits.sockets && !this.#dropSilent()) {
         throw new CountersignError('too-many-sockets', `The server already has ${limits.sockets} sockets.`, {
           retryable: true,
         });
       }
       const request = requestOf(incoming);
       this.#sockets.handleUpgrade(incoming, stream, head, (socket) => {
+        this.#silent.add(socket);
+        for (const event of ['message', 'close']) socket.once(event, () => this.#silent.delete(socket));
         new Connection(this.#server, this.#watch, socket, stream, request);
       });
     } catch (error) {
       this.#refuse(stream, error);
     }
+  }
+
+  /** Strangers who say nothing must not use up the room of those who can log in. */
+  #dropSilent(): boolean {
+    const [oldest] = this.#silent;
+    oldest?.terminate();
+    return oldest !== undefined && this.#silent.delete(oldest);
   }
 
   #refuse(stream: Duplex, thrown: unknown): void {

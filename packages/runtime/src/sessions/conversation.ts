@@ -1,4 +1,5 @@
 import type { Message } from '@countersign/protocol';
+import { copyJson } from '../json.ts';
 import { loadMessages, nextPosition, type StoredMessage, saveMessage } from '../store/timeline.ts';
 import type { SessionCore } from './session-core.ts';
 
@@ -15,7 +16,7 @@ export class Conversation {
     message: Omit<Message, 'position'> & { position?: number },
     options: Omit<StoredMessage, 'message'> = {},
   ): Promise<Message> {
-    const placed = { ...message, position: message.position ?? nextPosition() };
+    const placed = copyJson({ ...message, position: message.position ?? nextPosition() }, 'The message');
     await this.#core.store.commit((tx) => saveMessage(tx, this.#core.id, { ...options, message: placed }));
     return placed;
   }

@@ -1,16 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import { idSchema, type Live, type RuleSource } from '@countersign/protocol';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { reconsiderWaitingCalls } from '../calls/reconsider.ts';
 import { CountersignError } from '../countersign-error.ts';
 import { checkWorkspace } from '../options.ts';
 import { parse } from '../parse.ts';
 import type { RuntimeCore } from '../runtime-core.ts';
-import { createSession, loadSession, type SessionRecord, sessionScope } from '../store/sessions.ts';
+import {
+  createSession,
+  loadSession,
+  type SessionRecord,
+  sessionOfScope,
+  sessionScope,
+} from '../store/sessions.ts';
+import type { StoredEvent } from '../store/transaction.ts';
 import { locate } from '../workspace/location.ts';
 import { reactToEvent } from './react-to-event.ts';
 import { ScopeMirror } from './scope.ts';
 import { SessionCore } from './session-core.ts';
+import { WeakValues } from './weak-values.ts';
 
 /** The owner of a session that names none: the one person of a single-user app. */
 export const localUser = 'local';
@@ -24,27 +33,40 @@ const sessionOptionsSchema = z.strictObject({
 });
 export type SessionOptions = z.input<typeof sessionOptionsSchema>;
 
-/** The sessions that this process has in memory, and the routing of events to them. */
+/** Idle sessions that are kept, so that a client with one request at a time does not load its session for each. */
+const recentSessions = 1000;
+
+/**
+ * The sessions that this process has in memory, and the routing of events to them. One that nothing refers to is
+ * let go, and loaded again when it is needed, so there are never two of it.
+ */
 export class OpenSessions {
-  readonly ready = new Map<string, SessionCore>();
+  /** Whatever must keep its session in memory although no caller refers to it, such as a listener. */
+  readonly inUse = new Set<object>();
+  readonly #cores = new WeakValues<SessionCore>();
+  readonly #recent = new LRUCache<string, SessionCore>({ max: recentSessions });
   readonly #opening = new Map<string, Promise<SessionCore>>();
-  readonly #mirrors = new Map<string, ScopeMirror>();
+  readonly #mirrors = new WeakValues<ScopeMirror>();
   readonly #runtime: RuntimeCore;
 
   constructor(runtime: RuntimeCore) {
     this.#runtime = runtime;
-    runtime.store.eventListeners.add((event) => this.#mirrors.get(event.scope)?.receive(event));
+    runtime.store.eventListeners.add((event) => this.#route(event));
     runtime.store.broadcastListeners.add((message) => {
       runtime.inBackground('Relaying live text', async () => {
         const [sessionId, live] = JSON.parse(message) as [string, Live];
-        this.ready.get(sessionId)?.live.write(live, true);
+        this.#cores.get(sessionId)?.live.write(live, true);
       });
     });
   }
 
+  inMemory(): SessionCore[] {
+    return this.#cores.values();
+  }
+
   /** A stored session, if there is one. */
   async find(id: string): Promise<SessionCore | undefined> {
-    const known = this.ready.get(id);
+    const known = this.#recent.get(id) ?? this.#cores.get(id);
     if (known) return known;
     const record = await loadSession(this.#runtime.store, id);
     return record && this.open(record);
@@ -63,6 +85,7 @@ export class OpenSessions {
         id,
         owner: owner ?? localUser,
         workspace: checkWorkspace(workspace ?? this.#runtime.workspace, dataDir),
+        namedWorkspace: workspace === undefined ? 0 : 1,
       }));
     const wanted = { owner, workspace: workspace && locate(process.cwd(), workspace).realPath };
     for (const key of ['owner', 'workspace'] as const) {
@@ -70,16 +93,32 @@ export class OpenSessions {
         throw new CountersignError('conflict', `The session ${id} has another ${key}. Use a new id.`);
       }
     }
+    if (core.foreign && workspace === undefined) {
+      const message = `The session ${id} belongs to the workspace ${core.workspace}. Use another id, or another dataDir.`;
+      throw new CountersignError('conflict', message);
+    }
     return core;
   }
 
   open(record: SessionRecord): Promise<SessionCore> {
-    const known = this.ready.get(record.id);
+    const known = this.#cores.get(record.id);
     if (known) return Promise.resolve(known);
     const opening =
       this.#opening.get(record.id) ?? this.#load(record).finally(() => this.#opening.delete(record.id));
     this.#opening.set(record.id, opening);
     return opening;
+  }
+
+  #route(stored: StoredEvent): void {
+    const mirror = this.#mirrors.get(stored.scope);
+    if (!mirror) return;
+    mirror.receive(stored);
+    const id = sessionOfScope(stored.scope);
+    const reached =
+      id === undefined
+        ? this.inMemory().filter(({ scopes }) => Object.values(scopes).includes(mirror))
+        : [this.#cores.get(id)];
+    for (const core of reached) if (core) reactToEvent(core, stored.event);
   }
 
   async #create(record: SessionRecord): Promise<SessionCore> {
@@ -94,8 +133,8 @@ export class OpenSessions {
       this.#mirror('runtime', 'host'),
     ]);
     const core = new SessionCore(this.#runtime, record, { session, workspace, always, runtime });
-    for (const scope of Object.values(core.scopes)) scope.listeners.add((event) => reactToEvent(core, event));
-    this.ready.set(core.id, core);
+    this.#cores.set(core.id, core);
+    this.#recent.set(core.id, core);
     // Rules may have changed while nobody had the session open.
     reconsiderWaitingCalls(core);
     return core;

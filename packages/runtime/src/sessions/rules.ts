@@ -8,6 +8,7 @@ import {
 } from '@countersign/protocol';
 import { stringify } from 'safe-stable-stringify';
 import { CountersignError } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import { parse } from '../parse.ts';
 import { compileRules } from '../policy/rule-set.ts';
 import { sha256 } from '../sha256.ts';
@@ -44,7 +45,7 @@ export async function changeRules(
   by: Actor,
 ): Promise<void> {
   const { added, removed } = await saveRules(tx, core.scopes[scope].key, {
-    add: add.map((rule) => ({ ...listed(structuredClone(rule), scope), by: by.id, createdAt: Date.now() })),
+    add: add.map((rule) => ({ ...listed(rule, scope), by: by.id, createdAt: Date.now() })),
     remove,
   });
   for (const [verb, rules] of Object.entries({ Add: added, Remove: removed })) {
@@ -61,7 +62,8 @@ export async function grant(
   by: Actor,
 ): Promise<void> {
   checkRules(core, rules, scope);
-  await core.store.commit((tx) => changeRules(tx, core, scope, { add: rules }, by));
+  const add = copyJson(rules);
+  await core.store.commit((tx) => changeRules(tx, core, scope, { add }, by));
 }
 
 export function findRule(core: SessionCore, id: string): ListedRule & { source: Scope } {

@@ -1,4 +1,4 @@
-import type { Live, Mode, Result, Scope, Subagent } from '@countersign/protocol';
+import type { Live, Mode, Scope, Subagent } from '@countersign/protocol';
 import type { HeldCall } from '../calls/held-call.ts';
 import type { DiffService } from '../diffs/diff-service.ts';
 import type { RuntimeCore } from '../runtime-core.ts';
@@ -8,38 +8,54 @@ import type { SessionRecord } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { LiveText } from './live-text.ts';
+import { Resources } from './resources.ts';
 import type { ScopeMirror } from './scope.ts';
 import { Unsettled } from './unsettled.ts';
-
-/** Undefined tells the caller that another process recorded the call first, so it must look again. */
-export type Waiter = (result: Result | undefined, requestHash?: string) => void;
+import { Waiters } from './waiters.ts';
 
 /** What this process knows of one session. Hosts get a `Session`, which hides it. */
 export class SessionCore {
   readonly id: string;
   readonly owner: string;
   readonly workspace: string;
+  /** A runtime on another folder made it there. Projects share a data folder, and so may pick the same id. */
+  readonly foreign: boolean;
   readonly runtime: RuntimeCore;
   readonly store: Store;
   readonly diffs: DiffService;
   readonly scopes: Record<Scope | 'runtime', ScopeMirror>;
   /** The calls that are being planned or run here and now. A waiting call is only in the store. */
   readonly held = new Map<string, HeldCall>();
-  readonly waiters = new Map<string, Set<Waiter>>();
-  readonly resources = new Map<string, AsyncDisposable>();
+  readonly waiters = new Waiters();
+  readonly resources: Resources = new Resources(this);
   readonly unsettled = new Unsettled();
   readonly live: LiveText;
+  /** Resolves once every call made so far is known to be new or a repeat. */
   lastLookUp: Promise<void> = Promise.resolve();
 
   constructor(runtime: RuntimeCore, record: SessionRecord, scopes: SessionCore['scopes']) {
     this.id = record.id;
     this.owner = record.owner;
     this.workspace = record.workspace;
+    this.foreign = !record.namedWorkspace && record.workspace !== runtime.workspace;
     this.runtime = runtime;
     this.store = runtime.store;
     this.diffs = runtime.diffs;
     this.scopes = scopes;
-    this.live = new LiveText((live: Live) => runtime.store.broadcast(JSON.stringify([this.id, live])));
+    this.live = new LiveText((live: Live) => {
+      if (runtime.lease.hasPeers) runtime.store.broadcast(JSON.stringify([this.id, live]));
+    });
+  }
+
+  /** Rises with every change that could alter a verdict. */
+  get policyVersion(): number {
+    const { session, workspace, always, runtime } = this.scopes;
+    return Math.max(
+      session.policyVersion,
+      workspace.policyVersion,
+      always.policyVersion,
+      runtime.policyVersion,
+    );
   }
 
   /** A value from the narrowest scope that has it. */
@@ -61,17 +77,7 @@ export class SessionCore {
     return loadContent(this.store, this.id, hash);
   }
 
-  audit(tx: Transaction, entry: Omit<AuditEntry, 'sessionId' | 'workspace'>): Promise<void> {
-    return appendAudit(tx, { ...entry, sessionId: this.id, workspace: this.workspace });
-  }
-
-  async disposeResources(): Promise<void> {
-    const resources = [...this.resources.values()];
-    this.resources.clear();
-    await Promise.all(
-      resources.map((resource) =>
-        this.runtime.inBackground('Cleaning up after a session', async () => resource[Symbol.asyncDispose]()),
-      ),
-    );
+  audit(tx: Transaction, entry: Omit<AuditEntry, 'sessionId' | 'owner' | 'workspace'>): Promise<void> {
+    return appendAudit(tx, { ...entry, sessionId: this.id, owner: this.owner, workspace: this.workspace });
   }
 }

@@ -4,6 +4,7 @@ import {
   type Approval,
   type AuditFilter,
   type AuditPage,
+  actorSchema,
   approvalOf,
   type Call,
   type Check,
@@ -26,6 +27,8 @@ import { cancelCall, cancelCalls } from '../calls/cancel.ts';
 import { checkCall } from '../calls/check.ts';
 import { type CallOptions, submitCall } from '../calls/submit.ts';
 import { runTrial } from '../calls/trial.ts';
+import { copyJson } from '../json.ts';
+import { parse } from '../parse.ts';
 import { loadCall, openCalls } from '../store/calls.ts';
 import { loadHistory } from '../store/timeline.ts';
 import type { StoredEvent } from '../store/transaction.ts';
@@ -42,6 +45,9 @@ import { listTools, type Switches, switchTool } from './switches.ts';
 export interface Acting {
   by?: Actor;
 }
+
+export const actorOf = (acting: Acting | undefined, id: string): Actor =>
+  parse(actorSchema, acting?.by ?? { id }, 'invalid-options', 'The actor');
 
 /** One conversation of one user in one workspace. */
 export class Session {
@@ -85,21 +91,21 @@ export class Session {
   }
 
   /** Resolves once the answer is on disk. Rejects when the digest is stale or the question is already answered. */
-  answer(approvalId: string, answer: Answer, acting?: Acting): Promise<void> {
+  async answer(approvalId: string, answer: Answer, acting?: Acting): Promise<void> {
     return answerApproval(this.#core, approvalId, answer, this.#actor(acting));
   }
 
   /** Runs a waiting command on a throw-away overlay, and puts what it did on the approval. */
-  trial(approvalId: string, acting?: Acting): Promise<void> {
+  async trial(approvalId: string, acting?: Acting): Promise<void> {
     return runTrial(this.#core, approvalId, this.#actor(acting));
   }
 
-  cancel(callId: string, acting?: Acting): Promise<void> {
+  async cancel(callId: string, acting?: Acting): Promise<void> {
     return cancelCall(this.#core, callId, 'The call was cancelled.', this.#actor(acting));
   }
 
   /** Cancels the open calls of one turn, or with no turn, all of them. */
-  stop({ turnId, ...acting }: { turnId?: string } & Acting = {}): Promise<void> {
+  async stop({ turnId, ...acting }: { turnId?: string } & Acting = {}): Promise<void> {
     const inTurn = (call: Call): boolean => turnId === undefined || call.turnId === turnId;
     return cancelCalls(this.#core, inTurn, 'The turn was stopped.', this.#actor(acting));
   }
@@ -115,15 +121,15 @@ export class Session {
 
   /** Every rule that holds here, the host's first. */
   rules(): ListedRule[] {
-    return listRules(this.#core);
+    return copyJson(listRules(this.#core));
   }
 
   /** Adds rules, as a remembering answer does. */
-  grant(rules: readonly Rule[], scope: Scope, acting?: Acting): Promise<void> {
+  async grant(rules: readonly Rule[], scope: Scope, acting?: Acting): Promise<void> {
     return grant(this.#core, rules, scope, this.#actor(acting));
   }
 
-  revoke(ruleId: string, acting?: Acting): Promise<void> {
+  async revoke(ruleId: string, acting?: Acting): Promise<void> {
     return revoke(this.#core, ruleId, this.#actor(acting));
   }
 
@@ -131,16 +137,16 @@ export class Session {
     return this.#core.mode();
   }
 
-  setMode(mode: Mode, acting?: Acting): Promise<void> {
+  async setMode(mode: Mode, acting?: Acting): Promise<void> {
     return setState(this.#core, 'mode', mode, this.#actor(acting));
   }
 
   tools(): ToolInfo[] {
-    return listTools(this.#core);
+    return copyJson(listTools(this.#core));
   }
 
   /** Lasts for this user and workspace. */
-  switchTool(tool: string, switches: Switches, acting?: Acting): Promise<void> {
+  async switchTool(tool: string, switches: Switches, acting?: Acting): Promise<void> {
     return switchTool(this.#core, tool, switches, this.#actor(acting));
   }
 
@@ -160,21 +166,21 @@ export class Session {
   }
 
   /** Puts back the files, the conversation or both. A file that someone else has changed since is left alone. */
-  rewind(checkpointId: string, options?: RewindOptions, acting?: Acting): Promise<RewindResult> {
+  async rewind(checkpointId: string, options?: RewindOptions, acting?: Acting): Promise<RewindResult> {
     return this.#core.runtime.checkpoints.rewind(this.#core, checkpointId, options, this.#actor(acting));
   }
 
   /** Puts back the files that one call changed. */
-  undo(callId: string, acting?: Acting): Promise<RewindResult> {
+  async undo(callId: string, acting?: Acting): Promise<RewindResult> {
     return this.#core.runtime.checkpoints.undo(this.#core, callId, this.#actor(acting));
   }
 
   /** Cancels every open call of this user, in every session and process, and blocks more until `resume`. */
-  panic(acting?: Acting): Promise<void> {
+  async panic(acting?: Acting): Promise<void> {
     return setPanic(this.#core.runtime, this.#core, true, this.#actor(acting));
   }
 
-  resume(acting?: Acting): Promise<void> {
+  async resume(acting?: Acting): Promise<void> {
     return setPanic(this.#core.runtime, this.#core, false, this.#actor(acting));
   }
 
@@ -185,7 +191,7 @@ export class Session {
 
   /** A value that the session's clients see too. */
   getState<Value>(key: string): Value | undefined {
-    return this.#core.state(key);
+    return copyJson(this.#core.state(key));
   }
 
   /** Null removes the key. `title` names the session in lists. */
@@ -200,21 +206,23 @@ export class Session {
 
   /** Tells of every event from now on, from any process. Gives the function that stops it. */
   subscribe(listener: (event: SessionEvent) => void): () => void {
-    const scopes = Object.values(this.#core.scopes);
-    const guarded = ({ event }: StoredEvent): void =>
-      void this.#core.runtime.inBackground('A listener', async () => listener(event));
-    for (const scope of scopes) scope.listeners.add(guarded);
+    const { scopes, runtime } = this.#core;
+    const guarded = ({ json }: StoredEvent): void =>
+      void this.#core.runtime.inBackground('A listener', async () => listener(JSON.parse(json)));
+    runtime.sessions.inUse.add(guarded);
+    for (const scope of Object.values(scopes)) scope.listeners.add(guarded);
     return () => {
-      for (const scope of scopes) scope.listeners.delete(guarded);
+      runtime.sessions.inUse.delete(guarded);
+      for (const scope of Object.values(scopes)) scope.listeners.delete(guarded);
     };
   }
 
   /** Cancels its open calls and tasks, and drops its rules and its mode. Its history stays. */
-  end(acting?: Acting): Promise<void> {
+  async end(acting?: Acting): Promise<void> {
     return endSession(this.#core, this.#actor(acting));
   }
 
-  #actor(acting: Acting = {}): Actor {
-    return acting.by ?? { id: this.owner };
+  #actor(acting?: Acting): Actor {
+    return actorOf(acting, this.owner);
   }
 }

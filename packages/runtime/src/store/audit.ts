@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AuditFilter, AuditPage, AuditRow } from '@countersign/protocol';
 import { sha256 } from '../sha256.ts';
 import type { Parameter, Reader } from './driver.ts';
@@ -12,6 +13,7 @@ export const auditColumns = {
   time: 'time',
   kind: 'kind',
   sessionId: 'session_id',
+  owner: 'owner',
   workspace: 'workspace',
   callId: 'call_id',
   tool: 'tool',
@@ -47,8 +49,9 @@ export async function appendAudit(tx: Transaction, entry: AuditEntry): Promise<v
   await tx.run(insert, ...values, tx.head.audit_hash);
 }
 
-const conditions: Record<Exclude<keyof AuditFilter, 'limit'>, string> = {
+const conditions: Record<Exclude<keyof AuditFilter, 'limit' | 'before'>, string> = {
   sessionId: 'session_id = ?',
+  owner: 'owner = ?',
   workspace: 'workspace = ?',
   kind: 'kind = ?',
   tool: 'tool = ?',
@@ -57,7 +60,6 @@ const conditions: Record<Exclude<keyof AuditFilter, 'limit'>, string> = {
   text: "replace(lower(summary), lower(?), '') <> lower(summary)",
   since: 'time >= ?',
   until: 'time <= ?',
-  before: 'seq < ?',
 };
 
 function revive(row: Row): AuditRow {
@@ -68,16 +70,52 @@ function revive(row: Row): AuditRow {
   } as AuditRow;
 }
 
+/** How many rows one query may look through, so that a filter that matches few of them blocks nothing. */
+const stretch = 10_000;
+
+/** The SQL that follows `WHERE`, and its parameters. */
+function where(filter: AuditFilter): [string, ...Parameter[]] {
+  const given = (Object.keys(conditions) as (keyof typeof conditions)[]).filter(
+    (key) => (filter[key] ?? '') !== '',
+  );
+  const values = given.map((key) => filter[key] ?? '');
+  return [
+    [...given.map((key) => conditions[key]), 'seq < ? AND seq > ? ORDER BY seq DESC'].join(' AND '),
+    ...values.map((value) => (typeof value === 'string' ? storable(value) : value)),
+  ];
+}
+
 /** Newest first. */
-export async function listAudit(sql: Reader, { limit = 100, ...filter }: AuditFilter): Promise<AuditPage> {
-  const given = (Object.keys(conditions) as (keyof typeof conditions)[]).flatMap((key) => {
-    const value = filter[key];
-    if (value === undefined || value === '') return [];
-    return { condition: conditions[key], value: typeof value === 'string' ? storable(value) : value };
-  });
-  const where = given.length > 0 ? `WHERE ${given.map(({ condition }) => condition).join(' AND ')}` : '';
-  const values = given.map(({ value }) => value);
-  const found = await sql.all<Row>(`${select} ${where} ORDER BY seq DESC LIMIT ?`, ...values, limit + 1);
+export async function listAudit(sql: Reader, filter: AuditFilter): Promise<AuditPage> {
+  const { sessionId, limit = 100 } = filter;
+  // A session's rows are among its owner's, after the last one that there was when it began.
+  const [session] = sessionId
+    ? await sql.all<{ owner: string; audit_seq: number }>(
+        'SELECT owner, audit_seq FROM sessions WHERE id = ?',
+        storable(sessionId),
+      )
+    : [];
+  const owner = filter.owner ?? session?.owner;
+  const start = session?.audit_seq ?? 0;
+  const [inIndex, ...indexValues] = where({ owner });
+  const [matching, ...values] = where({ ...filter, owner });
+  const found: Row[] = [];
+  for (let before = filter.before ?? Number.MAX_SAFE_INTEGER; ; await nextTurn()) {
+    const edgeQuery = `SELECT seq FROM audit WHERE ${inIndex} LIMIT 1 OFFSET ${stretch}`;
+    const [edge] = await sql.all<{ seq: number }>(edgeQuery, ...indexValues, before, start);
+    const wanted = limit + 1 - found.length;
+    found.push(
+      ...(await sql.all<Row>(
+        `${select} WHERE ${matching} LIMIT ?`,
+        ...values,
+        before,
+        edge?.seq ?? start,
+        wanted,
+      )),
+    );
+    if (!edge || found.length > limit) break;
+    before = edge.seq + 1;
+  }
   const rows = found.slice(0, limit).map(revive);
   return { rows, next: found.length > limit ? rows.at(-1)?.seq : undefined };
 }
@@ -95,7 +133,7 @@ export async function verifyAudit(sql: Reader): Promise<AuditCheck> {
   });
   let seq = 0;
   let hash = '';
-  for (let rows: Row[] | undefined; !rows || rows.length > 0; await new Promise(setImmediate)) {
+  for (let rows: Row[] | undefined; !rows || rows.length > 0; await nextTurn()) {
     rows = await sql.all<Row>(`${select} WHERE seq > ? ORDER BY seq LIMIT 1000`, seq);
     for (const row of rows) {
       if (row.seq !== ++seq) return broken(seq, 'was removed');

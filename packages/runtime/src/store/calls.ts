@@ -11,12 +11,15 @@ import type { Transaction } from './transaction.ts';
 export interface Ledger {
   /** Of the tool's name and the input as submitted. A repeat of the call must have the same. */
   requestHash: string;
+  /** Of the input as it is now, whatever the order of its keys. */
+  inputHash: string;
+  inputBytes: number;
   version?: string;
   idempotencyKey?: string;
   /** How many questions it has asked. */
   questions?: number;
-  /** The yes that it has, and the digest that the yes is for. */
-  answer?: Pick<Answer, 'digest' | 'hunks' | 'input' | 'trial'>;
+  /** The yes that it has, the digest that the yes is for, and the ids of the people who gave it. */
+  answer?: Pick<Answer, 'digest' | 'hunks' | 'input' | 'trial'> & { signedBy: string[] };
   trial?: Pick<TrialRun, 'output' | 'exitCode' | 'folders'> & { changes: StoredChange[] };
   /** What a person changed before it ran, in words for the agent. */
   amendments?: { input?: string; hunks?: string };
@@ -49,25 +52,29 @@ function figuresOf(data: unknown): unknown {
   return isLarge(figures) ? undefined : Object.fromEntries(figures);
 }
 
-/** A call as clients first get it. */
+/** A call as clients first get it, with a large result cut short. */
 function viewOf(call: Call): Call {
   const { result } = call;
-  const largeInput = isLarge(call.input);
-  const largeResult = result && (result.text.length > maxViewChars || result.images || isLarge(result.data));
-  if (!largeInput && !largeResult) return call;
-  return {
-    ...call,
-    partial: true,
-    input: largeInput ? undefined : call.input,
-    result: largeResult
-      ? { ...result, text: result.text.slice(0, 200), data: figuresOf(result.data), images: undefined }
-      : result,
-  };
+  if (!result || !(result.text.length > maxViewChars || result.images || isLarge(result.data))) return call;
+  const cut = { ...result, text: result.text.slice(0, 200), data: figuresOf(result.data), images: undefined };
+  return { ...call, partial: true, result: cut };
+}
+
+/** A large input has a row of its own, so that it is written once however often its call changes. */
+async function saveInput(tx: Transaction, { call, ledger }: CallRecord): Promise<void> {
+  const key = [call.sessionId, call.id];
+  const ofCall = 'FROM inputs WHERE session_id = ? AND call_id = ?';
+  if ((await tx.all(`SELECT 1 ${ofCall} AND hash = ?`, ...key, ledger.inputHash)).length > 0) return;
+  await tx.run(`DELETE ${ofCall}`, ...key);
+  const json = JSON.stringify(call.input);
+  await tx.run('INSERT INTO inputs VALUES (?, ?, ?, ?, ?)', ...key, call.position, ledger.inputHash, json);
 }
 
 /** Says whether it landed. It does not if the stored call is no longer at `fromRevision`. */
 export async function saveCall(tx: Transaction, record: CallRecord, fromRevision: number): Promise<boolean> {
-  const { call, ledger, holder, revision } = record;
+  const { ledger, holder, revision } = record;
+  const largeInput = ledger.inputBytes > maxViewChars;
+  const call = largeInput ? { ...record.call, input: undefined, partial: true } : record.call;
   const view = viewOf(call);
   const viewJson = JSON.stringify(view);
   const values = [
@@ -98,6 +105,8 @@ export async function saveCall(tx: Transaction, record: CallRecord, fromRevision
           fromRevision,
         );
   if (!landed) return false;
+  // Retention may have taken the input of an ended call.
+  if (largeInput && !record.call.partial) await saveInput(tx, record);
   await appendCallEvent(tx, sessionScope(call.sessionId), view, viewJson);
   return true;
 }
@@ -107,16 +116,25 @@ interface Row {
   holder: string | null;
   ledger: string;
   call: string;
+  input: string | null;
 }
 
-const select =
-  'SELECT revision, holder, ledger, coalesce(whole, view) AS call FROM calls WHERE session_id = ?';
+const select = `SELECT revision, holder, ledger, coalesce(whole, view) AS call,
+    (SELECT input FROM inputs WHERE inputs.session_id = calls.session_id AND call_id = id) AS input
+  FROM calls WHERE session_id = ?`;
 
-const revive = (row: Row): CallRecord => ({
-  ...row,
-  ledger: JSON.parse(row.ledger),
-  call: JSON.parse(row.call),
-});
+function revive({ revision, holder, ...row }: Row): CallRecord {
+  const call: Call = JSON.parse(row.call);
+  // An input that was edited down to a small one leaves its row behind.
+  if (row.input !== null && !('input' in call))
+    Object.assign(call, { input: JSON.parse(row.input), partial: undefined });
+  return {
+    revision,
+    holder,
+    ledger: JSON.parse(row.ledger),
+    call,
+  };
+}
 
 export async function loadCall(sql: Reader, sessionId: string, id: string): Promise<CallRecord | undefined> {
   return (await sql.all<Row>(`${select} AND id = ?`, sessionId, id)).map(revive)[0];
@@ -144,6 +162,11 @@ export async function openCalls(sql: Reader, sessionId: string): Promise<Call[]>
     if (rows.length < openPage) return calls;
     await nextTurn();
   }
+}
+
+export async function waitingCallIds(sql: Reader, sessionId: string): Promise<string[]> {
+  const text = "SELECT id FROM calls WHERE session_id = ? AND holder IS NOT NULL AND status = 'waiting'";
+  return (await sql.all<{ id: string }>(text, sessionId)).map(({ id }) => id);
 }
 
 export interface CallKey {

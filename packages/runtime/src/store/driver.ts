@@ -23,7 +23,7 @@ export interface Driver extends Reader {
   /** Only one runs at a time, among all processes. It is on disk when it resolves. */
   transaction<Value>(work: (sql: Sql) => Promise<Value>): Promise<Value>;
   watch(watcher: Watcher): void | Promise<void>;
-  /** Tells the other processes something that is not stored, if the database has a way to. */
-  broadcast?(message: string): void;
+  /** Tells the other processes something that is not stored. It may be lost. */
+  broadcast(message: string): void;
   close(): void | Promise<void>;
 }

@@ -11,8 +11,9 @@ export async function appendEvent(
   scope: string,
   unnumbered: Unnumbered<SessionEvent>,
 ): Promise<void> {
-  const event = { ...unnumbered, seq: ++tx.head.event_seq };
-  const json = JSON.stringify(event);
+  const json = JSON.stringify({ ...unnumbered, seq: ++tx.head.event_seq });
+  // Just what another process would read, with nothing in it that its author could still change.
+  const event: SessionEvent = JSON.parse(json);
   tx.events.push({ scope, event, json });
   await tx.run(
     'INSERT INTO events (seq, time, scope, event) VALUES (?, ?, ?, ?)',

@@ -17,6 +17,8 @@ function processExists(pid: number): boolean {
  */
 export class Lease {
   readonly holder: string = randomUUID();
+  /** Another runtime was alive when the leases were last read. */
+  hasPeers = false;
   /** Process ids mean something only within one machine and one namespace. */
   readonly #machine = `${hostname()} ${realPathOf('/proc/self/ns/pid').split('/').at(-1)}`;
   readonly #store: Store;
@@ -45,6 +47,7 @@ export class Lease {
       Date.now(),
     );
     const live = leases.filter(({ machine, pid }) => machine !== this.#machine || processExists(pid));
+    this.hasPeers = live.some(({ holder }) => holder !== this.holder);
     return new Set(live.map(({ holder }) => holder));
   }
 

@@ -8,7 +8,8 @@ const migrations: ((types: Driver['types']) => string)[] = [
     INSERT INTO head VALUES (0, 0, '');
 
     CREATE TABLE sessions (
-      id TEXT PRIMARY KEY, owner TEXT NOT NULL, workspace TEXT NOT NULL, created_at ${integer} NOT NULL);
+      id TEXT PRIMARY KEY, owner TEXT NOT NULL, workspace TEXT NOT NULL, created_at ${integer} NOT NULL,
+      named_workspace ${integer} NOT NULL, audit_seq ${integer} NOT NULL);
     CREATE INDEX sessions_by_owner ON sessions (owner, created_at);
 
     CREATE TABLE calls (
@@ -21,6 +22,9 @@ const migrations: ((types: Driver['types']) => string)[] = [
     CREATE INDEX calls_under_way ON calls (holder) WHERE holder IS NOT NULL AND status <> 'waiting';
     CREATE INDEX calls_expiring ON calls (expires_at) WHERE expires_at IS NOT NULL;
     CREATE UNIQUE INDEX calls_by_key ON calls (session_id, idempotency_key) WHERE idempotency_key IS NOT NULL;
+    CREATE TABLE inputs (
+      session_id TEXT NOT NULL, call_id TEXT NOT NULL, position ${integer} NOT NULL, hash TEXT NOT NULL,
+      input TEXT NOT NULL, PRIMARY KEY (session_id, call_id));
 
     CREATE TABLE messages (
       session_id TEXT NOT NULL, id TEXT NOT NULL, position ${integer} NOT NULL, internal ${integer} NOT NULL,
@@ -36,9 +40,9 @@ const migrations: ((types: Driver['types']) => string)[] = [
 
     CREATE TABLE audit (
       seq ${integer} PRIMARY KEY, time ${integer} NOT NULL, kind TEXT NOT NULL, session_id TEXT NOT NULL,
-      workspace TEXT NOT NULL, call_id TEXT, tool TEXT, summary TEXT NOT NULL, digest TEXT, verdict TEXT,
-      would_have_been TEXT, actor TEXT, rule TEXT, reason TEXT, outcome TEXT, hash TEXT NOT NULL);
-    CREATE INDEX audit_by_session ON audit (session_id, seq);
+      owner TEXT NOT NULL, workspace TEXT NOT NULL, call_id TEXT, tool TEXT, summary TEXT NOT NULL, digest TEXT,
+      verdict TEXT, would_have_been TEXT, actor TEXT, rule TEXT, reason TEXT, outcome TEXT, hash TEXT NOT NULL);
+    CREATE INDEX audit_by_owner ON audit (owner, seq);
 
     CREATE TABLE contents (
       hash TEXT PRIMARY KEY, base TEXT, depth ${integer} NOT NULL, same_start ${integer} NOT NULL,

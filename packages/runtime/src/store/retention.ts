@@ -30,6 +30,13 @@ export async function applyRetention(store: Store, retention: Settings['retentio
   if (retention.outputsMs) {
     await inSteps(
       store,
+      `DELETE FROM inputs WHERE (session_id, call_id) IN (
+         SELECT session_id, call_id FROM inputs WHERE position < ? AND (session_id, call_id) NOT IN (
+           SELECT session_id, id FROM calls WHERE holder IS NOT NULL) LIMIT ${step / 10})`,
+      ago(retention.outputsMs) * 1000,
+    );
+    await inSteps(
+      store,
       `UPDATE calls SET whole = NULL WHERE (session_id, id) IN (
          SELECT session_id, id FROM calls WHERE whole IS NOT NULL AND holder IS NULL AND position < ? LIMIT ${step})`,
       ago(retention.outputsMs) * 1000,

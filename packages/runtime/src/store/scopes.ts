@@ -1,4 +1,6 @@
 import type { ListedRule } from '@countersign/protocol';
+import { CountersignError } from '../countersign-error.ts';
+import { copyJson } from '../json.ts';
 import type { Reader } from './driver.ts';
 import { appendEvent } from './events.ts';
 import type { Transaction } from './transaction.ts';
@@ -50,6 +52,13 @@ export async function loadNote<Value>(sql: Reader, scope: string, key: string): 
     key,
   );
   return row && JSON.parse(row.value);
+}
+
+/** A private copy of a value that can be stored. Found only in a commit, a fault would take the commit down. */
+export function checkValue(key: string, value: unknown): unknown {
+  if (typeof key !== 'string' || key.includes('\0'))
+    throw new CountersignError('invalid-input', 'A key must be text with no NUL in it.');
+  return copyJson(value, `The value of ${key}`);
 }
 
 /** Null or undefined removes the key. */

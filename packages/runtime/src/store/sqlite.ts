@@ -1,31 +1,42 @@
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Driver, Parameter, Sql } from './driver.ts';
+import { Notices } from './sqlite-notices.ts';
 
 const busyTimeoutMs = 10_000;
+/** How long SQLite itself may wait for a lock, which it does by blocking the thread. */
+const blockingMs = 5;
 const watchIntervalMs = 50;
 
-// SQLite waits for a lock by blocking the thread, so two connections of one process must take turns, and a
-// read must not slip into an open transaction and see what may yet be rolled back.
+// Two connections of one process take turns, and a read must not slip into an open transaction and see what may
+// yet be rolled back.
 let openTransaction: Promise<void> | undefined;
 
-/** Changing the journal mode ignores the busy timeout, so processes that start together can collide. */
-async function enterWalMode(database: DatabaseSync): Promise<void> {
-  for (const deadline = Date.now() + busyTimeoutMs; ; await delay(10)) {
+const isBusy = (error: unknown): boolean => ((error as { errcode?: number }).errcode ?? 0) % 256 === 5;
+
+/** Waits for this process's open transaction and for other processes' locks, and lets other work go on meanwhile. */
+async function inTurn<Value>(step: () => Value | Promise<Value>): Promise<Value> {
+  for (let deadline: number | undefined; ; await delay(1)) {
+    while (openTransaction) await openTransaction;
     try {
-      return database.exec('PRAGMA journal_mode = WAL');
+      return step();
     } catch (error) {
-      const busy = (error as { errcode?: number }).errcode === 5;
-      if (!busy || Date.now() > deadline) throw error;
+      deadline ??= Date.now() + busyTimeoutMs;
+      if (!isBusy(error) || Date.now() > deadline) throw error;
     }
   }
 }
 
 export async function sqliteDriver(path: string): Promise<Driver> {
-  const database = new DatabaseSync(path, { timeout: busyTimeoutMs });
-  await enterWalMode(database);
+  const database = new DatabaseSync(path, { timeout: blockingMs });
   // A longer log lets the index pages that every commit rewrites reach the main file less often.
-  database.exec('PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 4000; PRAGMA cache_size = -16000');
+  const settings = [
+    'journal_mode = WAL',
+    'synchronous = FULL',
+    'wal_autocheckpoint = 4000',
+    'cache_size = -16000',
+  ];
+  for (const setting of settings) await inTurn(() => database.exec(`PRAGMA ${setting}`));
 
   const statements = new Map<string, StatementSync>();
   function prepared(text: string): StatementSync {
@@ -40,20 +51,19 @@ export async function sqliteDriver(path: string): Promise<Driver> {
     all: <Row>(text: string, ...parameters: Parameter[]) => prepared(text).all(...parameters) as Row[],
     run: (text, ...parameters) => Number(prepared(text).run(...parameters).changes),
   };
+  const notices = new Notices(`${path}-notices`);
   let timer: NodeJS.Timeout | undefined;
 
   return {
     types: { integer: 'INTEGER', bytes: 'BLOB' },
-    async all<Row>(text: string, ...parameters: Parameter[]): Promise<Row[]> {
-      while (openTransaction) await openTransaction;
-      return sql.all<Row>(text, ...parameters);
-    },
+    all: <Row>(text: string, ...parameters: Parameter[]) => inTurn(() => sql.all<Row>(text, ...parameters)),
     async transaction(work) {
-      while (openTransaction) await openTransaction;
       const { promise, resolve } = Promise.withResolvers<void>();
-      openTransaction = promise;
-      try {
+      await inTurn(() => {
         sql.run('BEGIN IMMEDIATE');
+        openTransaction = promise;
+      });
+      try {
         const value = await work(sql);
         sql.run('COMMIT');
         return value;
@@ -64,10 +74,15 @@ export async function sqliteDriver(path: string): Promise<Driver> {
       }
     },
     watch(watcher) {
-      timer = setInterval(watcher.changed, watchIntervalMs).unref();
+      timer = setInterval(() => {
+        watcher.changed();
+        for (const message of notices.receive()) watcher.received(message);
+      }, watchIntervalMs).unref();
     },
+    broadcast: (message) => notices.send(message),
     close() {
       clearInterval(timer);
+      notices.close();
       database.close();
     },
   };

@@ -10,12 +10,15 @@ interface Commit {
   reject(error: unknown): void;
 }
 
-/** Bounds the time for which one transaction holds the lock and, on SQLite, the event loop. */
+/** These bound the time for which one transaction holds the lock and, on SQLite, the event loop. */
 const maxBatch = 256;
+const maxBatchMs = 15;
 const eventPage = 500;
 
 const failure = (cause: unknown): CountersignError =>
   new CountersignError('store-failed', `The store failed: ${messageOf(cause)}`, { retryable: true, cause });
+
+const closed = (): CountersignError => new CountersignError('closed', 'The runtime is closed.');
 
 export const isStoreFailure = (error: unknown): boolean =>
   error instanceof CountersignError && error.code === 'store-failed';
@@ -58,7 +61,7 @@ export class Store implements Reader {
     try {
       return await this.#driver.all<Row>(sql, ...parameters);
     } catch (error) {
-      throw failure(error);
+      throw this.#closed ? closed() : failure(error);
     }
   }
 
@@ -67,7 +70,7 @@ export class Store implements Reader {
    * transaction. The work may run twice, so it must do nothing but SQL.
    */
   commit<Value>(work: (tx: Transaction) => Promise<Value>): Promise<Value> {
-    if (this.#closed) return Promise.reject(new CountersignError('closed', 'The runtime is closed.'));
+    if (this.#closed) return Promise.reject(closed());
     return new Promise((resolve, reject) => {
       this.#queue.push({ work, resolve, reject });
       this.#draining ??= this.#drain();
@@ -82,7 +85,7 @@ export class Store implements Reader {
   }
 
   broadcast(message: string): void {
-    if (!this.#closed) this.#driver.broadcast?.(message);
+    if (!this.#closed) this.#driver.broadcast(message);
   }
 
   async close(): Promise<void> {
@@ -113,7 +116,11 @@ export class Store implements Reader {
         const head = await readHead(sql);
         if (head.event_seq > this.seq) await this.#follow(sql);
         const tx: Transaction = { ...sql, head, events };
-        for (culprit of batch) values.push(await culprit.work(tx));
+        const deadline = performance.now() + maxBatchMs;
+        for (culprit of batch) {
+          values.push(await culprit.work(tx));
+          if (performance.now() > deadline) this.#queue.unshift(...batch.splice(values.length));
+        }
         culprit = undefined;
         const text = 'UPDATE head SET event_seq = ?, audit_seq = ?, audit_hash = ?';
         await sql.run(text, head.event_seq, head.audit_seq, head.audit_hash);

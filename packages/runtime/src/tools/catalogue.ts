@@ -70,12 +70,14 @@ export class Catalogue {
       'unknown-tool',
       versions
         ? `${name} has no version ${version}. Its versions are: ${versions.join(', ')}.`
-        : `There is no tool named ${name}. The tools are: ${[...this.#versions.keys()].join(', ')}.`,
+        : `There is no tool named ${name}. The tools are: ${this.list()
+            .map((known) => known.name)
+            .join(', ')}.`,
     );
   }
 
-  /** The newest version of each. */
+  /** The newest version of each, but for those that are unlisted. */
   list(): CheckedDefinition[] {
-    return [...this.#versions.values()].flatMap((versions) => versions.slice(0, 1));
+    return [...this.#versions.values()].flatMap(([newest]) => (newest && !newest.unlisted ? [newest] : []));
   }
 }

@@ -9,7 +9,11 @@ export type CheckedDefinition = ToolDefinition &
 
 const definitions = new WeakMap<Tool, CheckedDefinition>();
 
-const longestTimer = 2 ** 31 - 1;
+/** A longer timer would fire at once. */
+export const timeoutSchema = z
+  .number()
+  .positive()
+  .max(2 ** 31 - 1);
 
 const settingsSchema = z.object({
   name: z.string().regex(/^[\w.:/-]{1,150}$/, 'Use letters, digits and _ . : / -'),
@@ -17,7 +21,7 @@ const settingsSchema = z.object({
   description: z.string(),
   input: z.instanceof(z.ZodType, { error: 'Expected a zod schema' }),
   sideEffect: sideEffectSchema.default('external'),
-  timeoutMs: z.number().positive().max(longestTimer).default(60_000),
+  timeoutMs: timeoutSchema.default(60_000),
   execute: z.custom((value) => typeof value === 'function', 'Expected a function'),
 });
 

@@ -125,6 +125,8 @@ export interface ToolDefinition<Input extends z.ZodType = z.ZodType, Work = unkn
   guide?: string;
   /** Defaults to `external`, which asks. */
   sideEffect?: SideEffect;
+  /** Leaves it out of `session.tools()`, so that no model is offered it. It can still be called by name. */
+  unlisted?: boolean;
   /** Remembered rules on this tool lapse when it changes. */
   fingerprint?: string;
   /** The deadline of `execute`. Defaults to a minute. */

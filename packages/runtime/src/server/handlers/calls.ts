@@ -6,7 +6,12 @@ import type { Handlers } from './handler.ts';
 export const callHandlers: Handlers<keyof typeof callRequests> = {
   'calls.submit': ({ tool, input, ...options }, { session, by }) =>
     session.call(tool, input, { ...options, requestedBy: by }),
-  'calls.check': ({ tool, input }, { session, by }) => session.check(tool, input, { requestedBy: by }),
+  async 'calls.check'({ tool, input }, { session, principal, by }) {
+    const check = await session.check(tool, input, { requestedBy: by });
+    if (check.verdict === 'allow' || principal.roles.includes('approver')) return check;
+    // A plan tells of the files behind it: whether an edit would match, or what a glob would find.
+    return { verdict: check.verdict, because: check.because, similar: [], effects: [], error: check.error };
+  },
   async 'calls.get'({ callId }, { session }) {
     const call = await session.getCall(callId);
     if (!call) throw new CountersignError('not-found', `The session has no call ${callId}.`);

@@ -1,15 +1,26 @@
-import type { permissionRequests, SideEffect } from '@countersign/protocol';
+import type { AuditFilter, AuditPage, permissionRequests, SideEffect } from '@countersign/protocol';
 import picomatch from 'picomatch';
 import { formatAudit } from '../../audit/export.ts';
 import { CountersignError } from '../../countersign-error.ts';
 import { needsConfirmation } from '../../policy/choices.ts';
 import { setPanic } from '../../sessions/panic.ts';
 import { checkRules, findRule } from '../../sessions/rules.ts';
+import { listAudit } from '../../store/audit.ts';
 import { requireOwner } from '../principal.ts';
-import type { Handlers } from './handler.ts';
+import type { HandlerContext, Handlers } from './handler.ts';
 
 const unconfirmed = (what: string): CountersignError =>
   new CountersignError('confirmation-required', `${what} needs a second confirmation.`);
+
+/** The rows of all the owner's sessions in this workspace, or for a principal who has only some, of this one. */
+function auditPage(
+  filter: AuditFilter,
+  { core, principal: { sessions } }: HandlerContext,
+): Promise<AuditPage> {
+  const { id, owner, workspace } = core;
+  const hasAll = sessions === undefined || sessions === '*';
+  return listAudit(core.store, { ...filter, owner, workspace, sessionId: hasAll ? filter.sessionId : id });
+}
 
 export const permissionHandlers: Handlers<keyof typeof permissionRequests> = {
   'rules.list': (_, { session }) => session.rules(),
@@ -47,9 +58,9 @@ export const permissionHandlers: Handlers<keyof typeof permissionRequests> = {
     }
     if (core.state('panic')) await session.resume({ by });
   },
-  'audit.list': (filter, { session }) => session.audit(filter),
-  async 'audit.export'({ format, limit = 1000, ...filter }, { session }) {
-    const { rows, next } = await session.audit({ ...filter, limit });
+  'audit.list': (filter, context) => auditPage(filter, context),
+  async 'audit.export'({ format, limit = 1000, ...filter }, context) {
+    const { rows, next } = await auditPage({ ...filter, limit }, context);
     return { text: formatAudit(rows, format, filter.before === undefined), next };
   },
 };
