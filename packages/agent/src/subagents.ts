@@ -3,7 +3,7 @@ import type { Actor } from '@countersign/protocol';
 import { messageOf, type Runtime, type Session } from '@countersign/runtime';
 import { Jobs, type Shift } from './jobs.ts';
 import { askModel } from './loop/ask-model.ts';
-import { lastHeard, loadEntries, type Reply, saveEntry } from './loop/entry.ts';
+import { lastHeard, loadEntries, saveEntry } from './loop/entry.ts';
 import { Interruption, lastStop, type Start } from './loop/interruption.ts';
 import { runThread } from './loop/run-thread.ts';
 import type { Outcome, Thread } from './loop/thread.ts';
@@ -40,6 +40,11 @@ interface Run extends Start {
   requestedBy?: Actor;
 }
 
+interface Report {
+  text: string;
+  failed: boolean;
+}
+
 /** The call that waits for a run in the foreground. */
 interface Caller {
   signal: AbortSignal;
@@ -58,7 +63,7 @@ export class Subagents {
   readonly jobs: Jobs<Run>;
   readonly #settings: Settings;
   readonly #wake: (session: Session) => Promise<void>;
-  readonly #callers = new Map<string, Caller & { report?: Reply }>();
+  readonly #callers = new Map<string, Caller & { report?: Report }>();
 
   /** `wake` has the agent read a report that came in the background. */
   constructor(runtime: Runtime, settings: Settings, wake: (session: Session) => Promise<void>) {
@@ -73,7 +78,7 @@ export class Subagents {
     session: Session,
     { name, task, callId }: { name: string; task: string; callId: string },
     caller?: Caller,
-  ): Promise<Reply | undefined> {
+  ): Promise<Report | undefined> {
     const runId = runIdOf(session.id, callId);
     const stopId = lastStop(session)?.id;
     const { turnId = runId, requestedBy } = (await session.getCall(callId)) ?? {};

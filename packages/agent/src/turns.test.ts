@@ -170,6 +170,25 @@ test('two processes on one store run a turn once, and either can steer or inheri
   expect([(await texts()).at(-1), scenes.length]).toEqual(['Created a.\nCreated b.', 4]);
 });
 
+test('closing the runtime under the agent loses neither the question nor the turn', async () => {
+  const slow = slowTool();
+  const { agent, runtime, session, question, open, start } = await agentFixture(
+    () => calling(write('a'), { tool: 'slow' }),
+    {},
+    { tools: [slow.tool] },
+  );
+  await agent.send(session, 'Go');
+  await Promise.all([question(), slow.started]);
+  await runtime.close({ graceMs: 0 });
+  const restarted = await open();
+  const resumed = start(restarted.runtime);
+  await restarted.answer();
+  expect(await resumed.settled(restarted.session)).toMatchObject({ status: 'done' });
+  expect((await restarted.session.history()).messages.at(-1)?.text).toMatch(
+    /^Created a.\nThe runtime shut down/,
+  );
+});
+
 test('only an approver may send a message, and bad input is named', async () => {
   const { runtime, agent, session, texts } = await agentFixture(writesOnGo);
   const { post, tokens } = await served(runtime, { handlers: agent.handlers });

@@ -2,9 +2,11 @@ import type { Message } from '@countersign/protocol';
 import type { Session } from '@countersign/runtime';
 import type { AssistantContent } from 'ai';
 
-/** What the model is told of a call. Its images stay with the call in the store. */
+/** What the model is told of a call. Images and long texts stay with the call, so a conversation loads quickly. */
 export interface Reply {
-  text: string;
+  text?: string;
+  /** The length of a text that is not here. */
+  chars?: number;
   failed?: boolean;
   hasImages?: boolean;
 }

@@ -9,6 +9,15 @@ const wroteInstead: Reply = {
 };
 const notRun: Reply = { text: 'Not run: the turn was stopped.', failed: true };
 
+/** A text up to this length is never left out of a prompt, and nor is a denial. */
+const shortChars = 500;
+
+const replyOf = ({ status, text, images, receipt }: Result): Reply => ({
+  ...(receipt && text.length > shortChars && status !== 'denied' ? { chars: text.length } : { text }),
+  failed: status !== 'done',
+  hasImages: Boolean(images?.length),
+});
+
 /** The runtime closed before the call ended, so there is nothing to tell the model yet. */
 const isUnfinished = ({ status, error }: Result): boolean => status === 'waiting' || error?.code === 'closed';
 
@@ -49,9 +58,7 @@ export async function makeCalls(thread: Thread, entry: Entry): Promise<void> {
     // cancelled earlier is no reason to stop.
     if (cancelled && cancelled.endedAt >= begunAt && !withdrawn.has(callId)) interruption.raise('cancel');
     const neverRan = cancelled && !cancelled.startedAt && withdrawn.has(callId);
-    call.reply = neverRan
-      ? wroteInstead
-      : { text: result.text, failed: result.status !== 'done', hasImages: Boolean(result.images?.length) };
+    call.reply = neverRan ? wroteInstead : replyOf(result);
   }
 
   /** A newer message takes back the questions, and lets what runs finish. A stop cancels both. */

@@ -16,19 +16,19 @@ const aside = (content: UserContent): ModelMessage => ({
 const callsOf = (entries: readonly Entry[]): ProposedCall[] =>
   entries.flatMap(({ round }) => round?.calls ?? []);
 
-/** The oldest calls whose results no longer fit. Short ones stay: a denial must not be forgotten. */
+/** The oldest calls whose results no longer fit. Half the room is cleared at once, which spares the provider's cache. */
 function crowdedOut(entries: readonly Entry[], maxChars: number): Set<ProposedCall> {
   const newest = entries.findLast(({ round }) => round)?.round?.calls ?? [];
-  let chars = 0;
-  return new Set(
-    callsOf(entries)
-      .toReversed()
-      .filter((call) => {
-        const length = call.reply?.text.length ?? 0;
-        chars += length;
-        return chars > maxChars && length > 500 && !newest.includes(call);
-      }),
-  );
+  const calls = callsOf(entries);
+  const total = calls.reduce((sum, { reply }) => sum + (reply?.chars ?? 0), 0);
+  let excess = Math.ceil((total - maxChars) / (maxChars / 2)) * (maxChars / 2);
+  const crowded = new Set<ProposedCall>();
+  for (const call of calls) {
+    if (excess <= 0 || newest.includes(call)) break;
+    excess -= call.reply?.chars ?? 0;
+    crowded.add(call);
+  }
+  return crowded;
 }
 
 /** Not every provider takes an image as a tool's result, and all take one from the person. */
@@ -50,15 +50,13 @@ export async function toTranscript(
   const pictured = callsOf(entries.filter(({ round }) => round && round.after >= heard))
     .filter((call) => call.reply?.hasImages)
     .slice(-maxImageCalls);
-  const resultOf = (call: ProposedCall): ToolResultPart => ({
-    type: 'tool-result',
-    toolCallId: call.toolCallId,
-    toolName: call.toolName,
-    output: {
-      type: call.reply?.failed ? 'error-text' : 'text',
-      value: crowded.has(call) ? leftOut : call.reply?.text || 'No output.',
-    },
-  });
+
+  async function resultOf(call: ProposedCall): Promise<ToolResultPart> {
+    const { callId, toolCallId, toolName, reply } = call;
+    const text = reply?.text ?? (crowded.has(call) ? leftOut : (await session.getCall(callId))?.result?.text);
+    const output = { type: reply?.failed ? 'error-text' : 'text', value: text || 'No output.' } as const;
+    return { type: 'tool-result', toolCallId, toolName, output };
+  }
 
   const messages: ModelMessage[] = [];
   for (const { message, round, told } of entries) {
@@ -67,7 +65,8 @@ export async function toTranscript(
     // Providers refuse an assistant's message with nothing in it.
     if (!round || (round.calls.length === 0 && message.text.trim() === '')) continue;
     messages.push({ role: 'assistant', content: round.content });
-    if (round.calls.length > 0) messages.push({ role: 'tool', content: round.calls.map(resultOf) });
+    if (round.calls.length > 0)
+      messages.push({ role: 'tool', content: await Promise.all(round.calls.map(resultOf)) });
     for (const call of round.calls)
       if (pictured.includes(call)) messages.push(...(await imagesOf(session, call)));
   }
