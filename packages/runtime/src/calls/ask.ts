@@ -53,7 +53,9 @@ function termsOf(held: HeldCall, plan: CallPlan, ruling: Ruling, id: string): Ap
   const { signers } = ruling;
   const offered = offerChoices(plan, policyOf(core, call.subagent), {
     subagent: call.subagent !== undefined,
-  });
+  }).map((choice) =>
+    plan.own.confirm && choice.decision === 'allow' ? { ...choice, confirm: true } : choice,
+  );
   // With several signers, all must agree to the same thing.
   const amendable = !plan.failure && (signers?.count ?? 1) === 1;
   const accepts = {

@@ -97,11 +97,10 @@ export function acceptAnswer(
         `The rule ${JSON.stringify(wider)} covers more than was offered: ${JSON.stringify(offered)}.`,
       );
     }
-    choice = {
-      ...choice,
-      rules,
-      confirm: lastsAndIsBroad(rules, choice.remember?.scope ?? 'session', subject),
-    };
+    // Narrowing spares the confirmation that breadth needs, but not one that every yes to this call needs.
+    const everyYes = choices.every(({ decision, confirm }) => decision === 'deny' || confirm);
+    const broad = lastsAndIsBroad(rules, choice.remember?.scope ?? 'session', subject);
+    choice = { ...choice, rules, confirm: broad || (everyYes && choice.confirm) };
   }
   if (choice.confirm && !answer.confirmed) {
     throw new CountersignError(

@@ -26,6 +26,8 @@ export interface Plan<Work = undefined> {
   boundTo?: string;
   /** Leaves out answers that the tool cannot carry. */
   accepts?: { reason?: false; hunks?: false; input?: false };
+  /** If it asks, every yes needs a second confirmation. */
+  confirm?: boolean;
   /** Overrides the tool's deadline for this call. */
   timeoutMs?: number;
   /** What `execute` needs from planning. It stays in this process. */
