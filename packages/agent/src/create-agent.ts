@@ -25,7 +25,7 @@ export interface Agent {
   settled(session: Session): Promise<Turn | undefined>;
   cost(session: Session): Promise<CostReport>;
   unpin(session: Session, path: string): Promise<void>;
-  /** Leaves every turn as it stands, for the next start or another process. Call it before closing the runtime. */
+  /** Leaves every turn as it stands, for the next start or another process. Closing the runtime does so too. */
   close(): Promise<void>;
 }
 

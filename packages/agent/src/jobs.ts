@@ -44,6 +44,8 @@ export class Jobs<Job> {
     this.#prefix = `${kind}:`;
     this.#work = work;
     this.#logger = logger;
+    // Calls that a shutdown cancels must not look like a person's wish to stop.
+    runtime.closing.addEventListener('abort', () => this.#closing.abort(), { signal: this.#closing.signal });
   }
 
   /** Stores the job that `choose` gives. It is worked on here, unless a live process already has its key. */
