@@ -1,13 +1,16 @@
 import { startHost } from '../support/host-process.ts';
-import type { Benchmark } from './measure.ts';
+import type { Benchmark, Row } from './measure.ts';
 import { scratch } from './scratch.ts';
 
 const sockets = 1000;
 const callsInSession = 10;
 
-const benchmark: Benchmark = async () => {
+/** With memory to spare, V8 lets garbage pile up to several times what is in use. */
+const heapFlags = ['--max-old-space-size=128', '--max-semi-space-size=8'];
+
+async function load(nodeFlags: string[], how: string): Promise<Row[]> {
   const { workspace, dataDir } = scratch();
-  const host = await startHost({ workspace, dataDir });
+  const host = await startHost({ workspace, dataDir }, nodeFlags);
   const agent = await host.connect('agent');
   const tabs = [];
   for (let n = 0; n < sockets; n++) {
@@ -47,7 +50,7 @@ const benchmark: Benchmark = async () => {
   const longestBlockMs = Math.max(waiting.longestBlockMs, answered.longestBlockMs);
   return [
     {
-      work: '1,000 sockets and 10,000 waiting approvals, resident memory',
+      work: `1,000 sockets and 10,000 waiting approvals, resident memory, ${how}`,
       ours: waiting.rss / 1e6,
       unit: 'MB',
       target: { under: 300 },
@@ -59,5 +62,10 @@ const benchmark: Benchmark = async () => {
       target: { under: 50 },
     },
   ];
-};
+}
+
+const benchmark: Benchmark = async () => [
+  ...(await load([], "with Node's defaults")),
+  ...(await load(heapFlags, 'with the heap limited')),
+];
 export default benchmark;

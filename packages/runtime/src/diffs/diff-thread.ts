@@ -4,18 +4,23 @@ import type { ErrorInfo } from '@countersign/protocol';
 import { CountersignError, messageOf } from '../countersign-error.ts';
 import type { Jobs } from './diff-worker.ts';
 
-type Reply = { id: number; output?: unknown; error?: ErrorInfo };
+type Reply = { id?: number; output?: unknown; error?: ErrorInfo };
+
+/** In a flood of questions few will be looked at soon, and those that are must not wait behind the rest. */
+const maxJobsAhead = 4;
 
 /** The worker that compares and colours. It starts with its first job, and again after a crash. */
 export class DiffThread {
   #worker: Worker | undefined;
   #closed = false;
   #lastId = 0;
+  #jobsAhead = 0;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
 
   /** Starts a job that only saves time later. Nothing waits for it, the process included. */
   runAhead<Job extends keyof Jobs>(job: Job, ...input: Parameters<Jobs[Job]>): void {
-    if (this.#closed) return;
+    if (this.#closed || this.#jobsAhead === maxJobsAhead) return;
+    this.#jobsAhead++;
     this.#worker ??= this.#start();
     this.#worker.postMessage({ job, input });
   }
@@ -48,6 +53,7 @@ export class DiffThread {
     });
     let cause = 'the runtime was closed';
     worker.on('message', ({ id, output, error }: Reply) => {
+      if (id === undefined) return void this.#jobsAhead--;
       const reply = this.#waiting.get(id);
       this.#waiting.delete(id);
       if (this.#waiting.size === 0 && !this.#closed) worker.unref();
@@ -63,6 +69,7 @@ export class DiffThread {
       });
       for (const reply of this.#waiting.values()) reply.reject(error);
       this.#waiting.clear();
+      this.#jobsAhead = 0;
       this.#worker = undefined;
     });
     worker.unref();
