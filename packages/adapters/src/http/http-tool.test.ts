@@ -105,6 +105,15 @@ test('a lost response is unknown, and a refused connection is a failure that may
   });
 });
 
+test.each([
+  ['POST', 504, 'unknown', false],
+  ['POST', 409, 'failed', false],
+  ['GET', 504, 'failed', true],
+])('a %s that is answered with %i ends as %s', async (method, code, status, retryable) => {
+  const { session } = await shop((_, response) => response.writeHead(code).end(), { method });
+  expect(await session.call('refund', { id: 'a' })).toMatchObject({ status, error: { retryable } });
+});
+
 test('too large a response is left out, and the call is still done', async () => {
   const { session } = await shop((_, response) => response.end('x'.repeat(5000)), { maxBytes: 100 });
   expect(await session.call('refund', { id: 'a' })).toMatchObject({

@@ -1,4 +1,5 @@
 import { CountersignError, decodeText, messageOf, type ToolOutput } from '@countersign/runtime';
+import { wasNeverSent } from '../never-sent.ts';
 import { type Credentials, redact } from './credentials.ts';
 import type { Method, PlannedRequest } from './request.ts';
 
@@ -16,8 +17,7 @@ export interface HttpData {
   body?: unknown;
 }
 
-/** After these, the request is known not to have left. */
-const neverSent = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|^ERR_(TLS|SSL)/;
+const mayHaveHappened = 'The request may have had its effect. Check before you repeat it.';
 
 function requestOf({ method, url: shown, body, credentials, idempotencyKey, signal }: Sending): Request {
   const url = new URL(shown);
@@ -66,12 +66,9 @@ function jsonOf(text: string): unknown {
 function networkFailure(error: unknown, { method, url, credentials }: Sending): CountersignError {
   const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
   const said = `${url.host} gave no response (${redact(cause?.code ?? messageOf(cause ?? error), credentials)}).`;
-  return method === 'GET' || neverSent.test(cause?.code ?? '')
+  return method === 'GET' || wasNeverSent(error)
     ? new CountersignError('network', `${said} Nothing was changed.`, { retryable: true })
-    : new CountersignError(
-        'unknown-outcome',
-        `${said} The request may have had its effect. Check before you repeat it.`,
-      );
+    : new CountersignError('unknown-outcome', `${said} ${mayHaveHappened}`);
 }
 
 export async function send(sending: Sending): Promise<ToolOutput<HttpData>> {
@@ -86,6 +83,9 @@ export async function send(sending: Sending): Promise<ToolOutput<HttpData>> {
     .filter(Boolean)
     .join('\n');
   if (ok) return { text, data };
+  // A gateway says so when the server behind it gave no answer, which it may have done after the work.
+  if (method !== 'GET' && (status === 502 || status === 504))
+    throw new CountersignError('unknown-outcome', `${text}\n${mayHaveHappened}`, { data });
   const retryable = status === 429 || (status >= 500 && method === 'GET');
   throw new CountersignError('http-error', text, { data, retryable });
 }

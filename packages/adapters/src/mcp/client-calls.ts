@@ -25,6 +25,9 @@ interface OpenCall {
 
 const callAgain =
   'The call is still open: a person has yet to answer it in the browser, or it is still running. Call the same tool again with exactly the same arguments to go on waiting. It will not run twice.';
+/** A model that gave up waiting may mean a new call by now, and must not take an old result for its own. */
+const endedMeanwhile =
+  'This is the result of the call that was left open, which has ended since. Nothing new was run.';
 
 /** The calls of one MCP client, which is kept from timing out while a person thinks. */
 export class ClientCalls {
@@ -42,6 +45,10 @@ export class ClientCalls {
   async make({ tool, input, signal, report }: ClientRequest): Promise<Result> {
     signal.throwIfAborted();
     const call = this.#unpark(tool, input) ?? this.#start(tool, input);
+    if (!this.#open.has(call)) {
+      const result = await call.ended;
+      return { ...result, text: `${endedMeanwhile}\n\n${result.text}` };
+    }
     using request = new DisposableStack();
     const cancel = (): void => call.cancellation.abort();
     signal.addEventListener('abort', cancel);
@@ -52,11 +59,14 @@ export class ClientCalls {
         void this.#stateOf(call)
           .then(report)
           .catch(() => {});
-      request.use(setInterval(beat, this.#pace.progressMs));
+      request.adopt(setInterval(beat, this.#pace.progressMs), clearInterval);
       return await call.ended;
     }
     const patience = Promise.withResolvers<undefined>();
-    request.use(setTimeout(() => patience.resolve(undefined), this.#pace.patienceMs));
+    request.adopt(
+      setTimeout(() => patience.resolve(undefined), this.#pace.patienceMs),
+      clearTimeout,
+    );
     return (await Promise.race([call.ended, patience.promise])) ?? this.#park(tool, input, call);
   }
 

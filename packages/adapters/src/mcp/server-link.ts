@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { CountersignError, messageOf } from '@countersign/runtime';
 import type { Client, Tool as McpTool, Transport } from '@modelcontextprotocol/client';
 import { implementation } from './implementation.ts';
@@ -10,6 +11,7 @@ export type McpServerAddress =
 const maxPages = 1000;
 /** A server of the older generation may ignore the question about its version. */
 const stdioProbeMs = 10_000;
+const farewellMs = 2000;
 
 async function transportTo(address: McpServerAddress): Promise<Transport> {
   if ('command' in address) {
@@ -20,6 +22,12 @@ async function transportTo(address: McpServerAddress): Promise<Transport> {
   return new StreamableHTTPClientTransport(new URL(address.url), {
     requestInit: { headers: address.headers },
   });
+}
+
+/** An HTTP server keeps a session until it is told. One that does not answer must not hold up the host's exit. */
+async function endSession(transport?: Transport & { terminateSession?(): Promise<void> }): Promise<void> {
+  const ended = transport?.terminateSession?.().catch(() => {});
+  await Promise.race([ended, delay(farewellMs, undefined, { ref: false })]);
 }
 
 /** The connection to one server. When it is lost, the next call makes another and lists the tools again. */
@@ -47,6 +55,7 @@ export class ServerLink {
 
   async close(): Promise<void> {
     this.#closed = true;
+    await endSession(this.#client?.transport);
     await this.#client?.close();
     await this.#last;
     await this.#client?.close();
@@ -56,13 +65,18 @@ export class ServerLink {
     try {
       if (this.#closed) throw new Error('The connection was closed.');
       const client = this.#client ?? (await this.#connect());
-      if (!this.#listed) await this.#list(client);
+      if (!this.#listed || this.#mayChangeUnheard(client)) await this.#list(client);
       return client;
     } catch (cause) {
       this.#listed = false;
       const message = `The MCP server ${this.name} is not available. ${messageOf(cause)}`;
       throw new CountersignError('mcp-unavailable', message, { cause, retryable: !this.#closed });
     }
+  }
+
+  /** A server behind an address can be replaced, and with no session and no subscription nothing would show it. */
+  #mayChangeUnheard(client: Client): boolean {
+    return 'url' in this.#address && !client.autoOpenedSubscription && !client.transport?.sessionId;
   }
 
   async #list(client: Client): Promise<void> {

@@ -1,6 +1,7 @@
 import { CountersignError, defineTool, messageOf, say, type Tool } from '@countersign/runtime';
 import type * as Sdk from '@modelcontextprotocol/client';
 import { checkedInput, type ForeignSchema } from '../checked-input.ts';
+import { wasNeverSent } from '../never-sent.ts';
 import { toolName } from '../tool-name.ts';
 import type { ServerLink } from './server-link.ts';
 import { toolOutputOf } from './tool-output.ts';
@@ -45,10 +46,11 @@ async function failureOf(
 ): Promise<Error> {
   const said = messageOf(error);
   if (error instanceof sdk.ProtocolError) return new CountersignError('tool-failed', said);
-  if (error instanceof sdk.SdkHttpError && error.status < 500) {
+  const refusal = error instanceof sdk.SdkHttpError && error.status < 500 ? error.status : undefined;
+  if (refusal || wasNeverSent(error)) {
     // So a server says that it has forgotten the connection.
-    if (error.status === 404 || error.status === 400) await client.close();
-    const message = `The MCP server ${link.name} refused the request, and nothing was run. ${said}`;
+    if (refusal === 404 || refusal === 400) await client.close();
+    const message = `The MCP server ${link.name} did not take the request, and nothing was run. ${said}`;
     return new CountersignError('mcp-unavailable', message, { retryable: true });
   }
   const message = `The MCP server ${link.name} gave no result, and the call may or may not have had its effect. Check before you repeat it. ${said}`;
@@ -58,6 +60,8 @@ async function failureOf(
 export function serverTool(definition: Sdk.Tool, setting: ServerToolSetting): Tool {
   const { sdk, link, timeoutMs, fingerprint } = setting;
   const { name, description = '', inputSchema } = definition;
+  // The SDK would report a result of the wrong shape as a failure, and the model would repeat the effect.
+  const toolDefinition = { ...definition, outputSchema: undefined };
   return defineTool({
     name: toolName('mcp', link.name, name),
     description,
@@ -75,7 +79,7 @@ export function serverTool(definition: Sdk.Tool, setting: ServerToolSetting): To
       const onprogress = ({ message, progress: done, total }: Sdk.Progress): void =>
         progress(`${message ?? (total === undefined ? done : `${done} of ${total}`)}\n`);
       // The runtime's deadline comes first, and arrives through the signal.
-      const options = { signal, onprogress, toolDefinition: definition, timeout: 2 ** 31 - 1 };
+      const options = { signal, onprogress, toolDefinition, timeout: 2 ** 31 - 1 };
       try {
         return toolOutputOf(await client.callTool({ name, arguments: input }, options));
       } catch (error) {
