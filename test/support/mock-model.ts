@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -20,8 +21,8 @@ export interface Heard {
 
 export interface Reply {
   text?: string;
-  /** Pairs of a tool's name and its input. A string is sent as it is. */
-  calls?: [string, unknown][];
+  /** A string as the input is sent as it is. */
+  calls?: [tool: string, input: unknown, id?: string][];
   /** Refuses the request with this status, and `text` as the message. */
   status?: number;
   /** Sends the text, and then nothing more or drops the connection. */
@@ -53,7 +54,7 @@ const formats: Record<string, Format> = {
     hear({ system, messages, tools = [] }) {
       const parts = partsBy(messages, 'user');
       return {
-        instructions: textsOf(partsOf(system)).join('\n'),
+        instructions: textsOf([...partsOf(system), ...partsBy(messages, 'system')]).join('\n'),
         said: textsOf(parts),
         results: ofType(parts, 'tool_result').map(({ content }) => content),
         tools: tools.map(({ name }: Json) => name),
@@ -63,7 +64,10 @@ const formats: Record<string, Format> = {
       };
     },
     start: (text) => [
-      { type: 'message_start', message: { id: 'msg', role: 'assistant', usage: { input_tokens: 100 } } },
+      {
+        type: 'message_start',
+        message: { id: randomUUID(), role: 'assistant', usage: { input_tokens: 100 } },
+      },
       { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
       { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } },
     ],
@@ -154,7 +158,7 @@ function refuse(response: ServerResponse, status: number, message: string): void
 export async function mockModel(respond: (heard: Heard) => Reply | Promise<Reply>) {
   const requests: Heard[] = [];
   const server = createServer(async (request, response) => {
-    const format = formats[request.url ?? ''];
+    const format = formats[request.url?.split('?')[0] ?? ''];
     if (!format) return refuse(response, 404, `There is no ${request.url}`);
     const { callIds, resultIds, ...heard } = format.hear(await json(request));
     if (new Set(callIds).size < callIds.length || String(callIds) !== String(resultIds))
@@ -166,11 +170,11 @@ export async function mockModel(respond: (heard: Heard) => Reply | Promise<Reply
     const { text = '', calls = [], status, end } = await respond(heard);
     if (status) return refuse(response, status, text);
     const frames = (events: Event[]): string =>
-      events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
+      events.map((event) => `event: ${event.type ?? 'message'}\ndata: ${JSON.stringify(event)}\n\n`).join('');
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.write(frames(format.start(text)), () => end === 'drop' && response.socket?.end());
-    const made = calls.map(([name, input], index) => ({
-      id: `call_${index}`,
+    const made = calls.map(([name, input, id], index) => ({
+      id: id ?? `call_${index}`,
       name,
       json: typeof input === 'string' ? input : JSON.stringify(input),
     }));

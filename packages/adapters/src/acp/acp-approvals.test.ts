@@ -58,6 +58,23 @@ test.each([
   expect(read('a.txt')).toBe('one\ntwo\n');
 });
 
+test('a write of the whole file shows that it drops a line which was added while it waited', async () => {
+  const { ask, answer, question, write } = await setUp();
+  const outcome = ask({ ...edit('a.txt', 'one\ntwo\n', 'one\n'), rawInput: { content: 'one\n' } });
+  await question();
+  write({ 'a.txt': 'one\ntwo\nmine\n' });
+  await answer();
+  expect(await answer({ decision: 'deny' })).toMatchObject({ preview: { files: [{ removed: 2 }] } });
+  expect(await outcome).toBe('reject_once');
+});
+
+test('a tool is taken for a read of the workspace only if the agent locates it there', async () => {
+  const { ask } = await setUp({ unattended: true });
+  const read = { kind: 'read', rawInput: { path: 'a.txt' } };
+  expect(await ask({ ...read, locations: [{ path: 'a.txt' }] })).toBe('allow_once');
+  expect(await ask(read)).toBe('reject_once');
+});
+
 test('a remembered yes is our rule, and the agent is told only "once"', async () => {
   const { ask, answer } = await setUp();
   const first = ask(run('npm test'));
@@ -79,6 +96,7 @@ test('a repeated request is a new question, so one yes never serves twice', asyn
 test.each([
   run('cat private/b'),
   run(['bash', '-lc', "rm 'a b'"]),
+  { kind: 'execute', rawInput: { command: 'cat', args: ['private/b'] } },
   { kind: 'read', locations: [{ path: 'private/b' }] },
   { kind: 'search', rawInput: { path: '.' } },
   { kind: 'delete', locations: [{ path: 'private/b' }] },

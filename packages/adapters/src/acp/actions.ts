@@ -27,6 +27,8 @@ export function requestOf({ kind, name, rawInput, locations, content }: ToolCall
 /** The protocol leaves a tool's input to each agent. These are the names that agents give the fields. */
 const fieldNames = {
   command: ['command', 'cmd'],
+  args: ['args'],
+  content: ['content'],
   workdir: ['cwd', 'workdir', 'directory', 'dir_path'],
   background: ['is_background', 'run_in_background', 'background'],
   path: ['file_path', 'filePath', 'absolute_path', 'path', 'dir_path'],
@@ -52,11 +54,15 @@ function pathsOf({ paths, input }: AcpRequest): string[] {
   return [...new Set(named === undefined ? paths : [...paths, named])];
 }
 
-/** Some agents send the whole file as the old text, and some only the part that changes. An edit covers both. */
+/**
+ * Some agents send the whole file as the old text, and some only the part that changes. An edit covers both. But a
+ * tool that is given the whole new file also replaces whatever was added to the old one since the agent read it.
+ */
 function changesOf({ diffs, input }: AcpRequest): Action[] {
   const everywhere = field(input, 'everywhere', z.boolean());
+  const content = field(input, 'content', z.string());
   return diffs.map(({ path, oldText, newText }) =>
-    oldText
+    oldText && newText !== content
       ? { kind: 'edit', path, oldText, newText, everywhere }
       : { kind: 'write', path, content: newText },
   );
@@ -68,10 +74,22 @@ function writesOf(request: AcpRequest): Action[] {
   return paths.filter((path) => !shown.includes(path)).map((path) => ({ kind: 'touch', path }));
 }
 
+/** Agents also give these kinds to MCP tools that claim to only look, and there a `path` may mean anything. */
+function readsOf(request: AcpRequest, kind: 'read' | 'search'): Action[] {
+  const reads = pathsOf(request).map((path) => ({ kind, path }));
+  return request.paths.length === 0 && reads.length > 0 ? [...reads, { kind: 'use' }] : reads;
+}
+
+function commandOf(input: unknown): string | string[] | undefined {
+  const command = field(input, 'command', commandSchema);
+  const args = field(input, 'args', z.array(z.coerce.string()).min(1));
+  return command && args ? [command, args].flat() : command;
+}
+
 /** Each gives nothing when the request does not say enough. */
 const byKind = new Map<string, (request: AcpRequest) => Action[]>([
-  ['read', (request) => pathsOf(request).map((path) => ({ kind: 'read', path }))],
-  ['search', (request) => pathsOf(request).map((path) => ({ kind: 'search', path }))],
+  ['read', (request) => readsOf(request, 'read')],
+  ['search', (request) => readsOf(request, 'search')],
   ['edit', (request) => [...changesOf(request), ...writesOf(request)]],
   // A folder, or one end of a move, may be all that is named.
   ['delete', (request) => [...writesOf({ ...request, diffs: [] }), { kind: 'ask' }]],
@@ -79,7 +97,7 @@ const byKind = new Map<string, (request: AcpRequest) => Action[]>([
   [
     'execute',
     ({ input }) => {
-      const command = field(input, 'command', commandSchema);
+      const command = commandOf(input);
       const options = {
         workdir: field(input, 'workdir', text),
         background: field(input, 'background', z.boolean()),

@@ -38,9 +38,12 @@ const looks: Translate = () => [{ kind: 'use', sideEffect: 'none' }];
 /** It can run commands that no rule would see, so no rule may stand in for the person. */
 const opaque: Translate = () => [{ kind: 'use' }, { kind: 'ask' }];
 
-/** They keep the agent's own notes, or start a subagent, whose calls are each asked about. */
+/** A subagent's calls are each asked about. To isolate it is to make a worktree, or to run it on another machine. */
+const subagent: Translate = (input, at) => (Object(input).isolation ? opaque : looks)(input, at);
+
+/** They keep the agent's own notes, or only look. */
 const harmless = [
-  ...['Agent', 'Task', 'ToolSearch', 'TodoWrite', 'TaskCreate', 'TaskGet', 'TaskUpdate', 'TaskList'],
+  ...['ToolSearch', 'TodoWrite', 'TaskCreate', 'TaskGet', 'TaskUpdate', 'TaskList'],
   ...['TaskOutput', 'TaskStop', 'EnterPlanMode', 'StructuredOutput', 'WebSearch'],
 ];
 
@@ -52,6 +55,8 @@ const translations = new Map<string, Translate>([
       'ws' in Object(input) ? opaque(input, at) : bash({ ...Object(input), run_in_background: true }, at),
   ],
   ['PowerShell', opaque],
+  ['Agent', subagent],
+  ['Task', subagent],
   ['Read', reading({ file_path: text }, (input, at) => [{ kind: 'read', path: at(input.file_path) }])],
   ['Grep', reading({ path: text.optional() }, (input, at) => [{ kind: 'search', path: at(input.path) }])],
   [

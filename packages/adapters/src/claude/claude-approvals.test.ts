@@ -36,6 +36,8 @@ test.each([
   ['WebFetch', { url: 'https://docs.test/a' }, 'allow'],
   ['WebFetch', { url: 'https://other.test/a' }, 'deny'],
   ['TodoWrite', { todos: [] }, 'allow'],
+  ['Agent', { prompt: 'Look' }, 'allow'],
+  ['Agent', { prompt: 'Look', isolation: 'remote' }, 'deny'],
   ['mcp__tracker__close', {}, 'deny'],
   ['constructor', {}, 'deny'],
 ])('with nobody to ask, %s %j is answered %s', async (name, input, behavior) => {

@@ -6,7 +6,9 @@ import { askAbout, endsTurn, type OutsideTool } from '../outside-tool.ts';
 import { toolName } from '../tool-name.ts';
 import { actionsOf } from './actions.ts';
 
-export type ClaudeApprovals = Required<Pick<Options, 'canUseTool' | 'hooks' | 'cwd'>>;
+export type ClaudeApprovals = Required<
+  Pick<Options, 'canUseTool' | 'hooks' | 'cwd' | 'permissionMode' | 'settingSources'>
+>;
 
 const requestSchema = z.strictObject({
   input: z.record(z.string(), z.unknown()),
@@ -88,6 +90,9 @@ export function claudeApprovals(
 
   return {
     cwd: session.workspace,
+    // Left to itself the SDK may let a model answer, and runs the hooks in a project's settings with no question.
+    permissionMode: 'default',
+    settingSources: [],
     canUseTool,
     hooks: {
       PreToolUse: [{ hooks: [beforeUse], onFailure: 'block' }],
