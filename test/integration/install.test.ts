@@ -1,7 +1,9 @@
 import { existsSync, globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
 import { entryPoints, nameInRoot, packageFolders, readManifest } from '../../scripts/packages.ts';
 import { root } from '../../scripts/run.ts';
 import { button, openPage, run, start } from '../support/as-user.ts';
@@ -72,6 +74,17 @@ async function expectDemo({ folder, env }: App): Promise<void> {
   expect(problems).toEqual([]);
 }
 
+/** An MCP client's configuration has nowhere to install a peer, so the command must bring its own. */
+async function expectMcpServer({ folder: cwd, env }: App): Promise<void> {
+  const client = new Client({ name: 'test', version: '1' });
+  onTestFinished(() => client.close());
+  const args = ['mcp', '--no-open'];
+  await client.connect(
+    new StdioClientTransport({ command: 'node_modules/.bin/countersign', args, cwd, env, stderr: 'ignore' }),
+  );
+  expect((await client.listTools()).tools.map(({ name }) => name)).toContain('edit_file');
+}
+
 async function expectApprovedWrite({ folder, port, env }: App, viteCommand: string): Promise<void> {
   const vite = start(folder, ['npx', '--no', '--', 'vite', viteCommand, '--port', port], env);
   const server = start(folder, ['node', 'server.ts'], env);
@@ -101,5 +114,6 @@ test("from a git URL, the command serves the demo and the README's app approves 
   const app = await newApp([`git+${pathToFileURL(root)}`]);
   await expectImports(app, coreImports.map(nameInRoot));
   await expectDemo(app);
+  await expectMcpServer(app);
   await expectApprovedWrite(app, 'dev');
 }, 600_000);
