@@ -35,11 +35,11 @@ export function replaceText(text: string, edit: Edit, label: string): string {
     throw new CountersignError('no-match', `${label} was not found, so nothing was changed. ${advice}`);
   }
   if (matches.length > 1 && !edit.replace_all) {
-    const lines = lineNumbers(searched, matches.slice(0, listedMatches));
+    const lines = [...new Set(lineNumbers(searched, matches.slice(0, listedMatches)))];
     const times = matches.length > listedMatches ? `more than ${listedMatches}` : matches.length;
     throw new CountersignError(
       'ambiguous-match',
-      `${label} matches ${times} times, at lines ${lines.join(', ')}, so nothing was changed. Include more of the text around it, or set replace_all.`,
+      `${label} matches ${times} times, at line${lines.length > 1 ? 's' : ''} ${lines.join(', ')}, so nothing was changed. Include more of the text around it, or set replace_all.`,
       { data: { lines } },
     );
   }
