@@ -24,15 +24,15 @@ export interface Outline {
 
 /** Compares two texts line by line. A line whose ending changes has changed. */
 export function compare(beforeText: string, afterText: string): Comparison {
-  const before = splitLines(beforeText);
-  const after = splitLines(afterText);
+  const before = shownLines(beforeText);
+  const after = shownLines(afterText);
   return { before, after, hunks: group(findEdits(before, after), before.length) };
 }
 
 /** What `compare` gives, or undefined when the texts differ too much for that to be quick. */
 export function compareIfQuick(beforeText: string, afterText: string): Comparison | undefined {
-  const before = splitLines(beforeText);
-  const after = splitLines(afterText);
+  const before = shownLines(beforeText);
+  const after = shownLines(afterText);
   const edits = findFewEdits(before, after);
   return edits && { before, after, hunks: group(edits, before.length) };
 }
@@ -65,14 +65,23 @@ export function applyHunks({ before, after, hunks }: Comparison, chosen: Iterabl
 }
 
 /** The lines of a text, each with its ending. */
-export function splitLines(text: string): string[] {
+export function splitLines(text: string, lineBreak = '\n'): string[] {
   const lines: string[] = [];
   for (let from = 0; from < text.length; ) {
-    const to = text.indexOf('\n', from) + 1 || text.length;
+    const to = text.indexOf(lineBreak, from) + 1 || text.length;
     lines.push(text.slice(from, to));
     from = to;
   }
   return lines;
+}
+
+/** The character at which a diff breaks a text: a lone CR only where there is no LF, as classic Mac OS saved them. */
+export function lineBreakOf(text: string): string {
+  return text.includes('\n') ? '\n' : '\r';
+}
+
+function shownLines(text: string): string[] {
+  return splitLines(text, lineBreakOf(text));
 }
 
 function group(edits: Edit[], oldLength: number): EditGroup[] {

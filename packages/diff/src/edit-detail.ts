@@ -14,7 +14,7 @@ export class EditDetail {
   readonly #comparison: Comparison;
   readonly #partners = { before: new Map<number, number>(), after: new Map<number, number>() };
   readonly #marks = new Map<number, WordMarks | undefined>();
-  readonly #mixedEndings: boolean;
+  readonly #showsEndings: boolean;
 
   constructor(comparison: Comparison, edit: Edit) {
     this.#comparison = comparison;
@@ -25,7 +25,8 @@ export class EditDetail {
     const { before, after } = comparison;
     const withLineAbove = before.slice(Math.max(0, edit.oldFrom - 1), Math.max(1, edit.oldTo));
     const endings = new Set(withLineAbove.concat(after.slice(edit.newFrom, edit.newTo)).map(endingOf));
-    this.#mixedEndings = endings.has('lf') && endings.has('crlf');
+    // Most programs take a lone CR for a part of its line, so it is never left to pass for a line break.
+    this.#showsEndings = endings.has('cr') || (endings.has('lf') && endings.has('crlf'));
   }
 
   marks(side: Side, at: number): number[] | undefined {
@@ -41,7 +42,7 @@ export class EditDetail {
 
   ending(side: Side, at: number): DiffRow['ending'] {
     const ending = endingOf(this.#comparison[side][at] as string);
-    return ending === 'none' || this.#mixedEndings ? ending : undefined;
+    return ending === 'none' || this.#showsEndings ? ending : undefined;
   }
 }
 

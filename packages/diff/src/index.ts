@@ -3,6 +3,7 @@ export {
   type Comparison,
   compare,
   compareIfQuick,
+  lineBreakOf,
   type Outline,
   outline,
   splitLines,

@@ -6,10 +6,11 @@ const pieceLength = 250;
 
 export function endingOf(line: string): NonNullable<DiffRow['ending']> {
   if (line.endsWith('\r\n')) return 'crlf';
+  if (line.endsWith('\r')) return 'cr';
   return line.endsWith('\n') ? 'lf' : 'none';
 }
 
-const endingLengths = { crlf: 2, lf: 1, none: 0 };
+const endingLengths = { crlf: 2, lf: 1, cr: 1, none: 0 };
 
 /** The line at this position, without its ending. */
 export function textAt(lines: string[], at: number): string {

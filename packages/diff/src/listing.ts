@@ -40,10 +40,12 @@ export class Listing {
     const passUnchanged = (oldTo: number, hidden: boolean): void => {
       while (oldAt < oldTo) this.#addLine(oldAt++, newAt++, undefined, hidden && view !== 'whole');
     };
+    // A fold takes more room than one line, which joins the hunk beside it.
+    const worthFolding = (oldTo: number): boolean => oldTo - oldAt > 1;
     let heading: string | undefined;
     let searched = 0;
     for (const hunk of comparison.hunks) {
-      passUnchanged(hunk.oldFrom, true);
+      if (worthFolding(hunk.oldFrom)) passUnchanged(hunk.oldFrom, true);
       const changedAt = (hunk.edits[0] as Edit).oldFrom;
       heading = findHeading(comparison.before, searched, changedAt) ?? heading;
       searched = changedAt;
@@ -56,7 +58,7 @@ export class Listing {
       }
       passUnchanged(hunk.oldTo, false);
     }
-    passUnchanged(comparison.before.length, true);
+    passUnchanged(comparison.before.length, worthFolding(comparison.before.length));
   }
 
   /** The row that a slot shows for one of its sides, without colours. */

@@ -99,6 +99,25 @@ describe('rows', () => {
     expect(await endings('a\n', 'a')).toEqual([undefined, 'none']);
   });
 
+  it('breaks a text with no LF at each CR, and names that ending', async () => {
+    const { rows } = await everything('a\rb\rc\r', 'a\rB\rc\r');
+    expect(rows.map(({ text, ending }) => [text, ending])).toEqual([
+      ['a', undefined],
+      ['b', 'cr'],
+      ['B', 'cr'],
+      ['c', undefined],
+    ]);
+    expect((await everything('', 'a\rb\n')).rows.map(({ text }) => text)).toEqual(['a\rb']);
+  });
+
+  it('never folds a single line', async () => {
+    const text = (word: string) => `${'a\n'.repeat(4)}${word}\n${'b\n'.repeat(7)}${word}\n${'c\n'.repeat(4)}`;
+    expect((await everything(text('old'), text('new'))).layout.sections).toEqual([
+      { rows: 9, heading: 'a' },
+      { rows: 10, heading: 'b' },
+    ]);
+  });
+
   it('folds a 1 MB line down to its start and its changes', async () => {
     const before = Array.from({ length: 40_000 }, (_, n) => `function f${n}(){return ${n}}`).join(';');
     const after = before.replace('return 777}', 'return evil}').replace('return 30000}', 'return worse}');

@@ -37,8 +37,8 @@ const diffLineSchema = z.object({
   text: z.string(),
   /** It carries on the row above: a long line comes as several rows. */
   continued: z.boolean().optional(),
-  /** Given where a reader could miss it: a missing last newline, or endings that differ. */
-  ending: z.enum(['lf', 'crlf', 'none']).optional(),
+  /** Given where a reader could miss it: a missing last newline, a lone CR, or endings that differ. */
+  ending: z.enum(['lf', 'crlf', 'cr', 'none']).optional(),
   /**
    * Pairs of an end offset in `text` and a kind of syntax: 0 plain, 1 comment, 2 keyword, 3 string,
    * 4 constant, 5 function, 6 type, 7 tag. What they leave over is plain.

@@ -111,7 +111,7 @@ function Bar({ item: { file, hunk, heading, fold }, state, firstHunks, store, t 
     );
   };
   // Where rows are pieces of long lines, twenty of them would end in the middle of nowhere.
-  const stepwise = fold && fold.rows > unfoldStep && fold.rows === fold.lines;
+  const stepwise = fold && fold.rows > unfoldStep + 1 && fold.rows === fold.lines;
   const label = t('diffPreview.chooseHunk', { number: number + 1, count: firstHunks.at(-1) as number });
   return (
     <>

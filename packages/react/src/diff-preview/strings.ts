@@ -21,6 +21,7 @@ export const diffPreviewStrings = {
   'diffPreview.moreLines': /* @__PURE__ */ plural('{count} line', '{count} lines'),
   'diffPreview.lf': 'LF',
   'diffPreview.crlf': 'CRLF',
+  'diffPreview.cr': 'CR',
   'diffPreview.none': 'No newline at end',
   'diffPreview.binary': 'Binary file: {before} → {after} bytes',
   'diffPreview.too-large': 'Too large to show: {before} → {after} bytes',

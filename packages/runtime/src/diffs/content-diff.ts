@@ -1,4 +1,4 @@
-import { applyHunks, type Comparison, outline } from '@countersign/diff';
+import { applyHunks, type Comparison, lineBreakOf, outline } from '@countersign/diff';
 import type { DiffFile, DiffLayout } from '@countersign/protocol';
 import { type DecodedText, decodeText, encodeText } from '../workspace/text.ts';
 
@@ -38,7 +38,8 @@ export function decodeContents(contents: Contents): Texts | NonNullable<DiffLayo
 function hasTooManyLines(text: string): boolean {
   if (text.length <= maxLines) return false;
   let lines = 0;
-  for (let at = text.indexOf('\n'); at >= 0 && lines <= maxLines; at = text.indexOf('\n', at + 1)) lines++;
+  const end = lineBreakOf(text);
+  for (let at = text.indexOf(end); at >= 0 && lines <= maxLines; at = text.indexOf(end, at + 1)) lines++;
   return lines > maxLines;
 }
 
