@@ -137,14 +137,33 @@ test('errors show with their line, and a button sends them to the agent', async 
   await alert(/has no network/);
 });
 
-test('an update replaces an artifact that is stuck in a loop', async () => {
+test('the panel says so when an artifact is stuck in a loop, and an update replaces it', async () => {
   const { page, create, update } = await panelPage();
-  const logged = (text: string) => page.waitForEvent('console', (message) => message.text() === text);
-  const stuck = logged('stuck');
-  await create('html', 'page', '<script>setTimeout(() => { console.log("stuck"); for (;;); }, 500)</script>');
-  await stuck;
-  await Promise.all([logged('mended'), update('page', '<script>console.log("mended")</script>')]);
-  expect(await page.locator('iframe').count()).toBe(1);
+  await create('html', 'page', '<script>for (;;);</script>');
+  await page.getByRole('alert').getByText('stopped responding').waitFor();
+  await page.getByRole('button', { name: 'Send to the agent' }).click();
+  expect(await page.evaluate(() => window.sent)).toEqual([expect.stringContaining('endless loop')]);
+
+  const mended = page.waitForEvent('console', (message) => message.text() === 'mended');
+  await Promise.all([mended, update('page', '<script>console.log("mended")</script>')]);
+  expect([await page.locator('iframe').count(), await page.getByRole('alert').count()]).toEqual([1, 0]);
+});
+
+test('the panel outlives an artifact whose renderer crashes, and shows its update', async () => {
+  const { page, create, update, artifact } = await panelPage();
+  await create('html', 'page', '<p>Running</p>');
+  await artifact.getByText('Running').waitFor();
+  await page.frames()[1].waitForLoadState();
+  // Playwright gives up on a page once any of its frames has crashed, so this asks the browser itself.
+  const host = await page.context().newCDPSession(page);
+  const alert = async () => {
+    const expression = `document.querySelector('[role=alert]')?.textContent`;
+    return (await host.send('Runtime.evaluate', { expression })).result.value;
+  };
+  (await page.context().newCDPSession(page.frames()[1])).send('Page.crash').catch(() => {});
+  await expect.poll(alert).toContain('stopped responding');
+  await update('page', '<script>throw new Error("running again")</script>');
+  await expect.poll(alert).toContain('running again');
 });
 
 test('a host offers modules and stylesheets by name', async () => {

@@ -10,7 +10,7 @@ import { stillPage } from './still-page.ts';
 import { useTabPanel } from './tabs.tsx';
 
 function Frame(): ReactNode {
-  const { artifact, version, content, run, reportError, t } = useArtifactPanel();
+  const { artifact, version, content, run, reportError, setStalled, t } = useArtifactPanel();
   const base = useOptionalClient()?.url?.replace(/^ws/, 'http').replace(/\/$/, '');
   const served = base !== undefined && version.content === undefined;
   // One address for each run: a new one, as after a reconnect, would reload the artifact and lose its state.
@@ -33,6 +33,7 @@ function Frame(): ReactNode {
         url={url}
         outdated={outdated}
         onError={reportError}
+        onSilence={served ? setStalled : undefined}
       />
     );
   }

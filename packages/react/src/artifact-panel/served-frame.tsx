@@ -3,6 +3,7 @@ import type { ArtifactSignal } from '@countersign/protocol';
 import { type ComponentPropsWithoutRef, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useLatest } from '../primitives/use-latest.ts';
 import type { ArtifactError } from './artifact.ts';
+import { watchFrame } from './watch-frame.ts';
 
 const maxMessageLength = 2000;
 const stuckAfterMs = 2000;
@@ -13,10 +14,19 @@ interface ServedFrameProps extends Omit<ComponentPropsWithoutRef<'iframe'>, 'onE
   /** The page at `url` is about to be replaced, so what it says no longer counts. */
   outdated: boolean;
   onError(error: ArtifactError): void;
+  /** Only a page of the runtime answers when asked whether it still runs. */
+  onSilence?(stalled: boolean): void;
 }
 
 /** A page of the runtime. Each new one loads into the same frame, so the old stays in sight until it is there. */
-export function ServedFrame({ title, url, outdated, onError, ...props }: ServedFrameProps): ReactNode {
+export function ServedFrame({
+  title,
+  url,
+  outdated,
+  onError,
+  onSilence,
+  ...props
+}: ServedFrameProps): ReactNode {
   const frame = useRef<HTMLIFrameElement>(null);
   const [src, setSrc] = useState(url);
   const latest = useLatest({ outdated, onError });
@@ -45,6 +55,12 @@ export function ServedFrame({ title, url, outdated, onError, ...props }: ServedF
     addEventListener('message', listen);
     return () => removeEventListener('message', listen);
   }, [latest]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each page, and each frame, is watched afresh
+  useEffect(
+    () => (frame.current && onSilence ? watchFrame(frame.current, onSilence) : undefined),
+    [url, src, onSilence],
+  );
 
   return (
     <iframe

@@ -23,6 +23,7 @@ export const artifactPanelStrings = {
   'artifact.close': 'Close the artifact',
   'artifact.error': 'Preview error',
   'artifact.errorAt': 'Error on line {line}',
+  'artifact.stalled': 'The preview has stopped responding. It may be in an endless loop, or out of memory.',
   'artifact.send': 'Send to the agent',
   'artifact.sent': 'Sent',
   'artifact.report': 'Version {version} of the artifact {id} fails. Please fix it.\n\n{heading}: {message}',

@@ -48,6 +48,8 @@ export interface ArtifactPanelState extends Pick<ArtifactPanelOptions, 'onSendEr
   /** The first error of this run. The later ones usually follow from it. */
   error: ArtifactError | undefined;
   reportError(error: ArtifactError): void;
+  /** While the preview does not answer, that is its error. */
+  setStalled(stalled: boolean): void;
   fullScreen: boolean;
   setFullScreen(on: boolean): void;
   close(): void;
@@ -80,6 +82,7 @@ export function usePanelState(options: ArtifactPanelOptions): ArtifactPanelState
   const [fullScreen, setFullScreen] = useState(false);
   const [reloads, setReloads] = useState(0);
   const [failure, setFailure] = useState<{ run: string; error: ArtifactError }>();
+  const [stalled, setStalled] = useState(false);
   const [pick, setPick] = useState<{ id: string; version?: number; during: string }>();
   const open = options.open ?? ownOpen;
   function setOpen(next: boolean): void {
@@ -126,7 +129,8 @@ export function usePanelState(options: ArtifactPanelOptions): ArtifactPanelState
     run,
     reloads,
     reload: () => setReloads(reloads + 1),
-    error: failure?.run === run ? failure.error : undefined,
+    error: stalled ? { message: t('artifact.stalled') } : failure?.run === run ? failure.error : undefined,
+    setStalled,
     reportError: (error) => setFailure((last) => (last?.run === run ? last : { run, error })),
     onSendError: options.onSendError,
     fullScreen,

@@ -32,6 +32,15 @@ function watchForErrors(): void {
   );
 }
 
+/** The panel sends a port now and then, and takes silence for an endless loop or a crash. */
+function answerPanel(): void {
+  addEventListener('message', (event) => {
+    if (event.source !== parent.parent || event.data !== 'countersign-artifact') return;
+    event.stopImmediatePropagation();
+    event.ports[0]?.postMessage(null);
+  });
+}
+
 /** A blocked navigation would leave the browser's error page in place of the artifact. */
 function stayOnPage(): void {
   addEventListener('submit', (event) => event.preventDefault());
@@ -109,6 +118,7 @@ async function drawDiagram(require: Require, root: HTMLElement, diagram: string)
 
 export function start(payload: Payload): void {
   watchForErrors();
+  answerPanel();
   stayOnPage();
   removeWebRtc();
   for (const name of ['localStorage', 'sessionStorage']) provideStorage(name);
