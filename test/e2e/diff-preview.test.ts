@@ -68,7 +68,9 @@ it('colours two texts with no server under a strict CSP, and offers no side-by-s
 
   await page.getByLabel('Full screen').click();
   await page.getByRole('dialog').locator('ins').waitFor();
+  await page.locator('[data-side-by-side=false]').waitFor();
   expect(await page.getByRole('button', { name: 'Side by side' }).count()).toBe(0);
+  expect(problems).toEqual([]);
 });
 
 it('styles the side-by-side view under a CSP that has a nonce', async () => {

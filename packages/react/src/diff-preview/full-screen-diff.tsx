@@ -1,5 +1,5 @@
 'use client';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Dialog } from '../primitives/dialog.tsx';
 import { canSplit, useStyleNonce } from './can-split.ts';
 import { Counts, nameOf } from './file-title.tsx';
@@ -16,11 +16,14 @@ export function FullScreenDiff({ opener, onClose }: FullScreenDiffProps): ReactN
   const diff = useDiff();
   const { files, loadRows, hunks, onHunksChange, disabled, whole, sideBySide = true, t } = diff;
   const nonce = useStyleNonce(diff.nonce);
-  const [offered] = useState(() => sideBySide && canSplit(opener, window.innerWidth, nonce));
-  const [split, setSplit] = useState(offered && !!diff.splitRows);
+  const [offered, setOffered] = useState<boolean>();
+  const [split, setSplit] = useState(sideBySide && !!diff.splitRows);
+  useEffect(() => {
+    if (sideBySide) canSplit(opener, window.innerWidth, nonce).then(setOffered);
+  }, [sideBySide, opener, nonce]);
   const actions = (
     <>
-      <span className="cs-diff-counts">
+      <span className="cs-diff-counts" data-side-by-side={offered}>
         <Counts />
       </span>
       {offered && (

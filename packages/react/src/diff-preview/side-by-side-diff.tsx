@@ -12,7 +12,7 @@ export function SideBySideDiff(props: DiffPreviewProps): ReactNode {
   const [possible, setPossible] = useState(false);
   useBeforePaint(() => {
     const element = root.current as HTMLElement;
-    const judge = (): void => setPossible(canSplit(element, element.offsetWidth, nonce));
+    const judge = (): void => void canSplit(element, element.offsetWidth, nonce).then(setPossible);
     const observer = new ResizeObserver(judge);
     observer.observe(element);
     judge();
