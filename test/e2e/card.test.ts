@@ -89,6 +89,24 @@ test('a trial run shows what a command would change, and applying it writes that
   expect(read('a.txt')).toBe(`${printed}\n`);
 });
 
+test('a trial run shows its output while it runs', async () => {
+  const { session, page, button } = await setUp({ sandbox: 'required' });
+  const result = session.call('run_command', { command: 'touch a; echo $((6 * 7)); sleep 600' });
+  await button('Preview changes').click();
+  await page.getByRole('log', { name: 'Trial run' }).getByText('42').waitFor();
+  await button('Deny').click();
+  expect((await result).status).toBe('denied');
+});
+
+test('the requester is told that someone else must allow, and can only deny', async () => {
+  const { session, page, button } = await setUp({ signers: () => ({ notRequester: true }) });
+  const result = session.call('run_command', { command: 'touch a' });
+  await page.getByText('someone else must allow it').waitFor();
+  expect([await button('Allow').isDisabled(), await button('Edit input').isDisabled()]).toEqual([true, true]);
+  await button('Deny').click();
+  expect((await result).status).toBe('denied');
+});
+
 test('another tab says who answered, and an offline card is disabled until it is back', async () => {
   const { session, host, page, button } = await setUp();
   const other = (await host.open()).page;

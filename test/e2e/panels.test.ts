@@ -194,6 +194,14 @@ test('a rewind leaves alone what changed after its preview, and is undone', asyn
   await button('Undo rewind').click();
   await see('The rewind was undone.');
   expect([read('a.txt'), read('b.txt')]).toEqual(['agent', 'mine']);
+
+  // Once the dialog is gone, the way back is the checkpoint that each rewind takes first.
+  await page.reload();
+  await see('1 file will change');
+  expect(await page.locator('option:checked').textContent()).toContain('Before a rewind');
+  await button('Rewind').click();
+  await see('1 file was put back.');
+  expect(existsSync(join(workspace, 'a.txt'))).toBe(false);
   expect(problems).toEqual([]);
 });
 

@@ -59,7 +59,13 @@ export const approvalTermsSchema = z.object({
   willFail: z.string().optional(),
   /** How many different people must allow it, and who has so far. */
   quorum: z
-    .object({ needed: z.int(), agreed: z.array(actorSchema), notRequester: z.boolean().optional() })
+    .object({
+      needed: z.int(),
+      agreed: z.array(actorSchema),
+      notRequester: z.boolean().optional(),
+      /** With `notRequester`: the ids of those whose yes is refused. */
+      requesters: z.array(z.string()).optional(),
+    })
     .optional(),
   trial: trialSchema.optional(),
 });

@@ -1,6 +1,6 @@
 'use client';
 import type { Answer, Approval } from '@countersign/protocol';
-import { type ComponentType, useState } from 'react';
+import { type ComponentType, useCallback, useState } from 'react';
 import type { DiffPreviewProps } from '../diff-preview/index.ts';
 import { createPartContext } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
@@ -54,6 +54,8 @@ export interface CardState
   busy: boolean;
   /** This person has allowed it, and the quorum needs someone else. */
   agreed: boolean;
+  /** This person asked for the call, and the quorum wants a yes from others. */
+  barred: boolean;
   error: string | undefined;
   /** Whether the offer can be given, once the card is ready. */
   can(offer: Offer): boolean;
@@ -63,8 +65,8 @@ export interface CardState
   /** Undefined where no trial run is offered. */
   startTrial: (() => void) | undefined;
   trying: boolean;
-  /** A diff reports here whether it is still to be drawn. */
-  setAwaitingDiff(awaiting: boolean): void;
+  /** Holds back every yes until the returned function is called, as a diff does until it is drawn. */
+  holdYes(): () => void;
 }
 
 export const cardContext = /* @__PURE__ */ createPartContext<CardState>('ApprovalCard.Root');
@@ -91,7 +93,11 @@ export function useCardState(approval: Approval, question: Question, options: Ca
   const { quorum, trial } = approval;
   const [draft, setDraft] = useState<Draft>({});
   const [step, setStep] = useState<Step>();
-  const [awaitingDiff, setAwaitingDiff] = useState(false);
+  const [holds, setHolds] = useState(0);
+  const holdYes = useCallback(() => {
+    setHolds((count) => count + 1);
+    return () => setHolds((count) => count - 1);
+  }, []);
   const answering = useAction();
   const trying = useAction();
 
@@ -107,10 +113,11 @@ export function useCardState(approval: Approval, question: Question, options: Ca
   const [answeredAt, setAnsweredAt] = useState<number>();
   const busy = answering.busy || answeredAt === votes;
   const agreed = !!quorum?.agreed.some(({ id }) => id === principal?.id);
-  const settled = useSettled([step?.kind, trialId, awaitingDiff, !unavailable].join());
+  const barred = !!quorum?.requesters?.some((id) => id === principal?.id);
+  const settled = useSettled([step?.kind, trialId, holds, !unavailable].join());
   const ready = settled && !busy;
   const can = ({ decision, blocked }: Offer): boolean =>
-    !unavailable && !blocked && (decision === 'deny' || !(agreed || awaitingDiff));
+    !unavailable && !blocked && (decision === 'deny' || !(agreed || barred || holds > 0));
 
   async function send(work: () => unknown): Promise<void> {
     if (!ready || unavailable) return;
@@ -136,6 +143,7 @@ export function useCardState(approval: Approval, question: Question, options: Ca
     ready,
     busy,
     agreed,
+    barred,
     error: answering.error ?? trying.error,
     can,
     choose(offer, more) {
@@ -147,6 +155,6 @@ export function useCardState(approval: Approval, question: Question, options: Ca
     cancel: () => onCancel && send(() => onCancel(approval)),
     startTrial: mayTry ? () => ready && trying.run(() => onTrial(approval)) : undefined,
     trying: trying.busy,
-    setAwaitingDiff,
+    holdYes,
   };
 }

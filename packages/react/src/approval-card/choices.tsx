@@ -80,8 +80,20 @@ export function Choices(): ReactNode {
 /** The ways to look closer or change the call before answering. */
 export function Tools(): ReactNode {
   const t = useStrings(approvalCardStrings);
-  const { approval, offers, previews, step, setStep, startTrial, trying, unavailable, busy, ready, draft } =
-    useApprovalCard();
+  const {
+    approval,
+    offers,
+    previews,
+    step,
+    setStep,
+    startTrial,
+    trying,
+    unavailable,
+    busy,
+    ready,
+    draft,
+    can,
+  } = useApprovalCard();
   const once = offers.find(({ decision, remember, trial }) => decision === 'allow' && !remember && !trial);
   const narrowable = offers.find(isNarrowable);
   const inMenu = offers.some(({ menu }) => menu && menu === narrowable?.id);
@@ -95,7 +107,7 @@ export function Tools(): ReactNode {
         data-size="small"
         aria-busy={working}
         aria-disabled={(key === 'trial' && !ready) || undefined}
-        disabled={!!unavailable || busy || offer.blocked}
+        disabled={busy || (key === 'trial' ? !!unavailable || offer.blocked : !can(offer))}
         onClick={onClick}
       >
         {working && <Icon path={spinnerIcon} className="cs-spin" />}

@@ -1,8 +1,12 @@
+import { TextDiffs } from '@countersign/diff/texts';
 import { expect, test, vi } from 'vitest';
 import { page, userEvent } from 'vitest/browser';
+import { longEdit } from '../diff-preview/diff-preview.fixtures.ts';
+import type { LoadRows } from '../diff-preview/index.ts';
 import { ApprovalCard } from './approval-card.tsx';
 import { ApprovalDialog } from './approval-dialog.tsx';
 import { button, card, settled, show } from './card.fixtures.tsx';
+import { type FlowName, flows } from './flow.ts';
 import { edit, fields, loadRows, test as npmTest, site, sql, withTerms } from './stories/calls.fixtures.ts';
 
 const press = (key: string, more = {}) =>
@@ -135,6 +139,51 @@ test('there is no yes until the diff has been drawn', async () => {
   rows.resolve();
   await expect.element(button('Allow')).toBeEnabled();
 });
+
+test('there is no yes, by click or key, while the diff fails to load', async () => {
+  const rows = vi.fn(loadRows).mockRejectedValueOnce(new Error('No worker.'));
+  const client = await show([edit], undefined, { handlers: { 'diff.rows': rows } });
+  await expect.element(page.getByText(/once its changes have loaded/)).toBeVisible();
+  await settled();
+  await userEvent.keyboard('y{Enter}');
+  expect([...card().querySelectorAll('[data-cs-choice]:enabled')].map((one) => one.textContent)).toEqual([
+    'Deny',
+  ]);
+  expect(client.answers).toEqual([]);
+  await button('Try again').click();
+  await expect.element(button('Allow')).toBeEnabled();
+});
+
+test('a yes is taken back when later rows fail to load, but not when only their colours do', async () => {
+  const diffs = new TextDiffs();
+  const files = [diffs.add({ ...longEdit(2000), path: 'a.txt' })];
+  const rows: LoadRows = async (query) => {
+    if (query.rows) throw new Error('No worker.');
+    const page = await diffs.rows({ ...query, patient: true });
+    return { ...page, rows: page.rows.map((row) => ({ ...row, uncoloured: true })) };
+  };
+  await show([{ ...edit, preview: { kind: 'diff', files } }], undefined, { handlers: { 'diff.rows': rows } });
+  await expect.poll(() => card().querySelector('ins')).not.toBeNull();
+  await settled();
+  expect(button('Allow').element().matches(':enabled')).toBe(true);
+  card().querySelector('[data-cs-part=diff-viewport]').scrollTop = 2000;
+  await expect.element(button('Allow')).toBeDisabled();
+});
+
+test.each(Object.keys(flows) as FlowName[])(
+  '%s asks a second time for a yes that must be confirmed',
+  async (flow) => {
+    const choices = [{ decision: 'allow', confirm: true }, { decision: 'deny' }] as const;
+    const client = await show([withTerms(sql, { choices: [...choices] })], <ApprovalCard flow={flow} />);
+    await settled();
+    await userEvent.keyboard('yy');
+    await expect.element(button('Back')).toHaveFocus();
+    expect(client.answers).toEqual([]);
+    await settled();
+    await userEvent.keyboard('y');
+    expect(client.answers).toEqual([{ digest: sql.digest, decision: 'allow', confirmed: true }]);
+  },
+);
 
 test('the question being read stays when an older call starts to wait', async () => {
   const client = await show([{ ...site, position: 2 }]);

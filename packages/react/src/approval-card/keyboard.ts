@@ -67,6 +67,8 @@ export function handleKey(event: KeyboardEvent<HTMLElement>, state: CardState): 
     else if (state.flow.escape && !takesText(target)) act(state.flow.escape === 'deny' ? deny : state.cancel);
   } else if (keyed) {
     act(() => {
+      // A key that is ignored must not move focus either, or the next Enter would be its answer.
+      if (!state.ready) return;
       keyed.focus({ preventScroll: true });
       keyed.click();
     });

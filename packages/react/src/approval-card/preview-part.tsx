@@ -5,34 +5,50 @@ import { countHunks } from '../diff-preview/index.ts';
 import { PreviewView } from '../preview-view/preview-view.tsx';
 import { onDemand } from '../primitives/on-demand.tsx';
 import { type Part, part } from '../primitives/parts.ts';
+import { useOutput } from '../provider/hooks.ts';
+import { useStrings } from '../strings/strings.tsx';
 import { type ToolPreviewProps, useApprovalCard, useWholeInput } from './card-state.ts';
+import { approvalCardStrings } from './card-strings.ts';
 import { appliableFiles } from './offer.ts';
+import { note } from './question-parts.tsx';
 
 const TrialReport = /* @__PURE__ */ onDemand(
   async () => (await import('./steps/trial-report.tsx')).TrialReport,
 );
 
-/** A diff whose hunks go into the draft. There is no yes until it has been drawn. */
+const TrialOutput = /* @__PURE__ */ onDemand(
+  async () => (await import('./steps/trial-report.tsx')).TrialOutput,
+);
+
+/** What a waiting call prints comes from a trial run. Its report takes over once the run ends. */
+function LiveTrial(): ReactNode {
+  const output = useOutput(useApprovalCard().approval.callId);
+  return output && <TrialOutput output={output} />;
+}
+
+/** A diff whose hunks go into the draft. There is no yes until it has been drawn, nor while a part fails to load. */
 function CardDiff({ files, choosable }: { files: DiffFile[]; choosable: boolean }): ReactNode {
-  const { draft, change, loadRows, busy, step, setAwaitingDiff } = useApprovalCard();
-  const [shown, setShown] = useState(files.length === 0);
-  useEffect(() => {
-    setAwaitingDiff(!shown);
-    return () => setAwaitingDiff(false);
-  }, [shown, setAwaitingDiff]);
+  const t = useStrings(approvalCardStrings);
+  const { draft, change, loadRows, busy, step, holdYes } = useApprovalCard();
+  const [outcome, setOutcome] = useState<'drawn' | 'failed'>();
+  const drawn = outcome === 'drawn';
+  useEffect(() => (drawn ? undefined : holdYes()), [drawn, holdYes]);
   const choose = (hunks: number[]): void =>
     change({ hunks: hunks.length < countHunks(files) ? hunks : undefined });
   return (
-    <PreviewView
-      preview={{ kind: 'diff', files }}
-      diff={{
-        loadRows,
-        hunks: draft.hunks,
-        onHunksChange: choosable ? choose : undefined,
-        disabled: busy || !!step,
-        onShown: () => setShown(true),
-      }}
-    />
+    <>
+      <PreviewView
+        preview={{ kind: 'diff', files }}
+        diff={{
+          loadRows,
+          hunks: draft.hunks,
+          onHunksChange: choosable ? choose : undefined,
+          disabled: busy || !!step,
+          onShown: setOutcome,
+        }}
+      />
+      {note(outcome === 'failed' && t('approvalCard.unseen'), 'warning', 'status')}
+    </>
   );
 }
 
@@ -75,6 +91,7 @@ export const Preview: Part<'div'> = /* @__PURE__ */ part('div', 'preview', funct
       {trial && trial.files.length > 0 && (
         <CardDiff key={trial.id} files={trial.files} choosable={!!appliableFiles(approval)} />
       )}
+      <LiveTrial />
     </>
   );
   // It shows the agent's input, so it must not stand beside an edited one.

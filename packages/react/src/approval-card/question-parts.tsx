@@ -86,7 +86,7 @@ export const Badges: Part<'div'> = /* @__PURE__ */ part('div', 'badges', functio
   return { ...props, children };
 });
 
-function note(text: string | false | undefined, tone?: string, role?: string): ReactNode {
+export function note(text: string | false | undefined, tone?: string, role?: string): ReactNode {
   return (
     text && (
       <p className="cs-note" data-tone={tone} role={role}>
@@ -101,7 +101,7 @@ function note(text: string | false | undefined, tone?: string, role?: string): R
 
 /** What to know before answering: it changed, it will fail, who agreed, why it cannot be answered, what went wrong. */
 export const Notices: Part<'div'> = /* @__PURE__ */ part('div', 'notices', function useNotices(props) {
-  const { approval, unavailable, agreed, error } = useApprovalCard();
+  const { approval, unavailable, agreed, barred, error } = useApprovalCard();
   const { askedAgain, willFail, quorum } = approval;
   const t = useStrings(approvalCardStrings);
   const names = quorum?.agreed.map(({ id, name }) => name ?? id).join(', ');
@@ -114,6 +114,7 @@ export const Notices: Part<'div'> = /* @__PURE__ */ part('div', 'notices', funct
         undefined,
         'status',
       )}
+      {note(quorum?.notRequester && t(barred ? 'approvalCard.youRequested' : 'approvalCard.notRequester'))}
       {note(unavailable, undefined, 'status')}
       {note(error, 'danger', 'alert')}
     </>

@@ -29,13 +29,13 @@ export interface DiffOptions {
   hunks?: readonly number[];
   /** Gives each hunk a check box, when there are two or more. The list may be empty. */
   onHunksChange?(hunks: number[]): void;
-  /** Called when the first rows have been drawn, and when they could not be loaded. */
+  /** Called when the first rows have been drawn, when any could not be loaded, and when those have come. */
   onShown?(outcome: 'drawn' | 'failed'): void;
   /** Locks the check boxes. */
   disabled?: boolean;
   /** Folds nothing, and shows all of a new file. */
   whole?: boolean;
-  /** With false, full screen offers no side-by-side view, and does not try whether the CSP allows one. */
+  /** With false, full screen offers no side-by-side view, and does not look up whether the CSP allows one. */
   sideBySide?: boolean;
   /** The CSP nonce for the styles of the side-by-side view, when it is not the provider's. */
   nonce?: string;
@@ -100,8 +100,8 @@ export const Root: Part<'div', DiffOptions> = /* @__PURE__ */ forwardRef(functio
     if (online) store.retry();
   }, [online, store]);
 
-  const top = store.states[0];
-  const outcome = !top || top.layout ? 'drawn' : top.error !== undefined && 'failed';
+  const failed = store.states.some(({ error }) => error !== undefined);
+  const outcome = failed ? 'failed' : store.drawn() && 'drawn';
   const latestOnShown = useLatest(onShown);
   // biome-ignore lint/correctness/useExhaustiveDependencies: other files are shown anew, even with the same outcome
   useEffect(() => {

@@ -1,4 +1,5 @@
 import type { DiffFile, DiffLayout, DiffPage, DiffQuery, RequestInput } from '@countersign/protocol';
+import { messageOf } from '../client/request-error.ts';
 
 /** Answers as the request `diff.rows` does. */
 export type LoadRows = (input: RequestInput<'diff.rows'>) => Promise<DiffPage>;
@@ -21,6 +22,8 @@ export interface RowStore {
   version(): number;
   /** Changes when rows come or go, but not when they are filled in. */
   shape(): number;
+  /** Whether the first rows have come, and all that once failed to. */
+  drawn(): boolean;
   subscribe(listener: () => void): () => void;
   /** Fetches whatever these rows of a file lack. Call it again after each change, until nothing does. */
   need(file: number, rows: number[]): void;
@@ -39,6 +42,8 @@ export function createRowStore(
   const listeners = new Set<() => void>();
   /** A file has one request for text and one for colours under way, so fast scrolling builds no queue. */
   const underWay = new Set<string>();
+  /** The files whose text has yet to come: the first, and those that failed. */
+  const owed = new Set(files.length > 0 ? [0] : []);
   let version = 0;
   let shape = 0;
 
@@ -65,8 +70,14 @@ export function createRowStore(
         state.layout = page.layout;
         shape++;
       }
+      if (!patient) owed.delete(file);
     } catch (error) {
-      state.error = error instanceof Error ? error.message : String(error);
+      // Rows whose colours fail are still there to be read.
+      if (patient) for (const row of state.rows.values()) row.uncoloured = undefined;
+      else {
+        state.error = messageOf(error);
+        owed.add(file);
+      }
     }
     underWay.delete(lane);
     changed();
@@ -76,6 +87,7 @@ export function createRowStore(
     states,
     version: () => version,
     shape: () => shape,
+    drawn: () => owed.size === 0,
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
@@ -96,9 +108,13 @@ export function createRowStore(
       changed();
     },
     retry() {
-      const failed = states.filter((state) => state.error !== undefined);
-      for (const state of failed) state.error = undefined;
-      if (failed.length > 0) changed();
+      for (const [file, state] of states.entries()) {
+        if (state.error === undefined) continue;
+        state.error = undefined;
+        // The rows that failed may be out of sight by now, where nothing would ask for them again.
+        request(file);
+        changed();
+      }
     },
   };
 }

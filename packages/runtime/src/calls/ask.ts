@@ -13,7 +13,7 @@ import { offerChoices } from '../policy/choices.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import { saveContents } from '../store/contents.ts';
 import type { FileChange } from '../workspace/file-change.ts';
-import type { Ruling } from './decide.ts';
+import { type Ruling, requestersOf } from './decide.ts';
 import { diffFileOf } from './diff-file.ts';
 import { planFields } from './ending.ts';
 import type { HeldCall } from './held-call.ts';
@@ -77,7 +77,12 @@ function termsOf(held: HeldCall, plan: CallPlan, ruling: Ruling, id: string): Ap
     expiresAt: expireAfterMs && askedAt + expireAfterMs,
     askedAgain: ledger.answer && true,
     willFail: plan.failure && messageOf(plan.failure.error),
-    quorum: signers && { needed: signers.count, agreed: [], notRequester: signers.notRequester },
+    quorum: signers && {
+      needed: signers.count,
+      agreed: [],
+      notRequester: signers.notRequester,
+      requesters: signers.notRequester ? requestersOf(core, call) : undefined,
+    },
   };
 }
 

@@ -97,8 +97,13 @@ export function decide(held: HeldCall, plan: Subject): Ruling | Promise<Ruling> 
   return held.guard(withHooks(core, held.record.call, plan, first));
 }
 
+export const requestersOf = (core: SessionCore, call: Call): string[] => [
+  core.owner,
+  call.requestedBy?.id ?? core.owner,
+];
+
 export const isRequester = (core: SessionCore, call: Call, id: string): boolean =>
-  id === core.owner || id === call.requestedBy?.id;
+  requestersOf(core, call).includes(id);
 
 /** The host may want more people for an edited input, or by now, than it did for the question that was answered. */
 export function hasItsSigners({ core, record: { call, ledger } }: HeldCall, { signers }: Ruling): boolean {

@@ -3,9 +3,23 @@ import type { Trial } from '@countersign/protocol';
 import type { ReactNode } from 'react';
 import { alertIcon, Icon } from '../../primitives/icons.tsx';
 import { LongText } from '../../primitives/long-text.tsx';
+import { drawnFrom, OutputLog } from '../../primitives/output-log.tsx';
 import { VisibleText } from '../../primitives/visible-text.tsx';
 import { useStrings } from '../../strings/strings.tsx';
 import { approvalStepStrings } from './step-strings.ts';
+
+/** What a trial run has printed so far. */
+export function TrialOutput({ output }: { output: string }): ReactNode {
+  const title = useStrings(approvalStepStrings)('approvalCard.trialTitle');
+  return (
+    <div className="cs cs-preview">
+      <b className="cs-approval-trial">{title}</b>
+      <div className="cs-preview-box">
+        <OutputLog text={output.slice(drawnFrom(output))} label={title} />
+      </div>
+    </div>
+  );
+}
 
 /** How a trial run ended and what it printed. Its diff follows. */
 export function TrialReport({ trial: { output, exitCode, files, incomplete } }: { trial: Trial }): ReactNode {

@@ -1,7 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/react-vite';
 import { fn } from 'storybook/test';
 import { ApprovalCard } from '../approval-card.tsx';
-import { clientWith, delegated, edit, questionOf, site, sql, test } from './calls.fixtures.ts';
+import { clientWith, delegated, edit, questionOf, site, sql, test, withTerms } from './calls.fixtures.ts';
 import { Connected, cardMeta } from './meta.fixtures.tsx';
 import { press, shown } from './play.fixtures.ts';
 
@@ -36,6 +36,21 @@ export const Quorum: Story = {
       quorum: { needed: 2, agreed: [{ id: 'lead', name: 'Team lead' }] },
     },
   },
+};
+
+export const Requester: Story = {
+  render: connected([
+    withTerms(sql, { quorum: { needed: 1, agreed: [], notRequester: true, requesters: ['you'] } }),
+  ]),
+  play: () => shown(/someone else must allow it/),
+};
+
+export const DiffNotLoaded: Story = {
+  args: {
+    approval: questionOf(edit),
+    loadRows: () => Promise.reject(new Error('The runtime did not answer.')),
+  },
+  play: () => shown(/once its changes have loaded/),
 };
 
 export const Expiring: Story = {

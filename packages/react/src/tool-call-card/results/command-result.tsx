@@ -1,45 +1,17 @@
 'use client';
 import type { Call } from '@countersign/protocol';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { follow } from '../../attention-pill/follow.ts';
 import { previewStrings } from '../../preview-view/preview-strings.ts';
 import { LongText } from '../../primitives/long-text.tsx';
+import { drawnFrom, OutputLog } from '../../primitives/output-log.tsx';
 import { VisibleText } from '../../primitives/visible-text.tsx';
 import { useStrings } from '../../strings/strings.tsx';
 import { useToolCall } from '../root.tsx';
 import { dataOf } from './result-box.tsx';
 
-/** Characters of output that are drawn. The start moves in whole steps, so the lines in sight seldom shift. */
-const drawnStep = 30_000;
-
 export function exitCodeOf(call: Call): number | undefined {
   const { exitCode } = dataOf(call);
   return typeof exitCode === 'number' ? exitCode : undefined;
-}
-
-function Output({ text }: { text: string }): ReactNode {
-  const { t } = useToolCall();
-  const box = useRef<HTMLPreElement>(null);
-  useEffect(() => {
-    if (!box.current) return;
-    const follower = follow(box.current);
-    follower.resume();
-    return follower.stop;
-  }, []);
-  return (
-    <pre
-      ref={box}
-      className="cs-call-scroll cs-call-output"
-      dir="ltr"
-      role="log"
-      aria-live="off"
-      aria-label={t('toolCallCard.output')}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-      tabIndex={0}
-    >
-      <VisibleText text={text.replace(/\n$/, '')} multiline />
-    </pre>
-  );
 }
 
 /** A command and what it prints. One element serves before and after the end, so the reader keeps their place. */
@@ -55,7 +27,7 @@ export function CommandResult(): ReactNode {
   const printed = call.decision?.trial ? result?.text : stored;
   const whole = typeof printed === 'string' ? printed : live || lastLive.current;
   const words = useStrings(previewStrings);
-  const start = Math.max(0, Math.floor(whole.length / drawnStep) - 1) * drawnStep;
+  const start = drawnFrom(whole);
   const code = exitCodeOf(call);
   const facts = [
     preview?.kind === 'command' && words(preview.sandboxed ? 'preview.sandboxed' : 'preview.unsandboxed'),
@@ -71,7 +43,7 @@ export function CommandResult(): ReactNode {
       {(preview?.kind === 'command' || whole) && (
         <div className="cs-preview-box">
           {preview?.kind === 'command' && <LongText text={preview.command} className="cs-call-command" />}
-          {whole && <Output text={whole.slice(start)} />}
+          {whole && <OutputLog text={whole.slice(start)} label={t('toolCallCard.output')} />}
         </div>
       )}
       {facts.length > 0 && (

@@ -9,6 +9,7 @@ import type { Launch, Sandbox } from '../../sandbox/sandbox.ts';
 import { removeScratch } from '../../sandbox/scratch-folder.ts';
 import type { TrialRun } from '../tool.ts';
 import { type CommandExecution, confinedLaunch } from './command-launch.ts';
+import { PacedOutput } from './paced-output.ts';
 import { SessionTasks } from './session-tasks.ts';
 import type { Task } from './task.ts';
 
@@ -36,7 +37,13 @@ export async function trialRun(
     chmodSync(overlay.upper, statSync(workspace).mode);
     const startedAt = statSync(overlay.upper).ctimeMs;
     const { launch, confinement } = await confinedLaunch(execution, sandbox, plain, overlay);
-    const task = await tasks.run(launch, { background: false, timeoutMs: plan.work.timeoutMs }, signal);
+    using card = new PacedOutput(execution.progress);
+    const onText = (text: string): void => card.write(text);
+    const task = await tasks.run(
+      launch,
+      { background: false, timeoutMs: plan.work.timeoutMs, onText },
+      signal,
+    );
     const { text, first, totalLines } = task.log.lastPage();
     // The agent may learn this output only if the person applies the changes.
     tasks.forget(task);
