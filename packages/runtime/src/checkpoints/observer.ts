@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { RuntimeCore } from '../runtime-core.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import type { FileState } from '../workspace/file-change.ts';
@@ -45,8 +46,11 @@ export class Observer {
     this.#workspace = workspace;
   }
 
+  /** Many of one name are given as one pattern, so that they cannot crowd out the rest. */
   get ignoredFolders(): string[] {
-    return this.#mirror?.ignoredFolders.values().take(namedFolders).toArray() ?? [];
+    return [...Map.groupBy(this.#mirror?.ignoredFolders ?? [], (path) => basename(path))]
+      .flatMap(([name, paths]) => (paths.length > 3 ? `**/${name}` : paths))
+      .slice(0, namedFolders);
   }
 
   /** Takes the first copy of the workspace, so that the first command need not wait for it. */

@@ -89,6 +89,7 @@ test('says what it does not cover, and deletes nothing that came from there', as
     'out/report': 'mine',
     'out/other': 'mine',
     'node_modules/m': 'm',
+    ...Object.fromEntries([...'abcd'].map((name) => [`${name}/__pycache__/m.pyc`, ''])),
     big: '',
   });
   truncateSync(join(workspace, 'big'), 30e6);
@@ -102,7 +103,7 @@ test('says what it does not cover, and deletes nothing that came from there', as
       { path: 'big', reason: 'too-large' },
       { path: 'report', reason: 'moved-in' },
     ],
-    notCovered: { folders: ['node_modules', 'out'], calls: [{ id: 'task' }] },
+    notCovered: { folders: ['**/__pycache__', 'node_modules', 'out'], calls: [{ id: 'task' }] },
   });
   expect([read('report'), read('out/other')]).toEqual(['mine', 'mine']);
 });
