@@ -35,6 +35,9 @@ test("`countersign mcp` holds a client's edit until it is allowed in the browser
   const { page, problems } = await openPage(log.match(/http:\S+/)[0]);
   await expect.poll(() => page.locator('[data-cs-part=diff]').innerText()).toContain('Buy oat milk');
   await expect.poll(() => onprogress.mock.lastCall?.[0].message).toContain('Edit notes.md');
+  // This client started the command twice, the first time only to learn its protocol.
+  const sessions = page.getByRole('navigation', { name: 'Sessions' }).getByRole('link');
+  await expect.poll(() => sessions.allInnerTexts()).toEqual([expect.stringContaining('MCP client')]);
   expect(notes()).not.toContain('oat');
   await button(page, 'Allow').click();
   expect([(await result).isError, notes()]).toEqual([false, '# Notes\n\nBuy oat milk\n']);
