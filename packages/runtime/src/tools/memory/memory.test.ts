@@ -45,6 +45,14 @@ test('update_memory replaces or adds one section and keeps the rest', async () =
   );
 });
 
+test('headings and an open code block stay inside the section that brought them', async () => {
+  const { session, read } = await fixture({ files: { [path]: '## A\n\n## B\nmine\n' }, mode: 'full-access' });
+  await session.call('update_memory', { section: 'A', content: 'one\n# Top\n## B\n```\n# code' });
+  expect(read(path)).toBe('## A\n\none\n### Top\n#### B\n```\n# code\n```\n\n## B\nmine\n');
+  await session.call('update_memory', { section: 'A', content: 'two' });
+  expect(read(path)).toBe('## A\n\ntwo\n\n## B\nmine\n');
+});
+
 test('notes and memory have limits', async () => {
   const { session } = await fixture({ files: { [path]: 'x'.repeat(63_990) }, mode: 'full-access' });
   expect((await session.call('memory_append', { note: 'x'.repeat(1001) })).error?.message).toContain('1000');

@@ -2,22 +2,46 @@ interface Section {
   /** Indexes of its heading, and of the line after its last. */
   start: number;
   end: number;
+  /** A heading of this level or above ends it. */
+  level: number;
 }
 
-/** Runs up to the next heading of its level or above. What looks like a heading in a code block is none. */
-function findSection(lines: string[], title: string): Section | undefined {
-  let found: { start: number; level: number } | undefined;
+/** A top heading is the title of the file, and does not own the sections under it. */
+const topSectionLevel = 2;
+
+/** The level of each line's heading, or 0. What looks like a heading in a code block is none. */
+function outlineOf(lines: string[]): { levels: number[]; openFence?: string } {
   let fence: string | undefined;
-  for (const [index, line] of lines.entries()) {
+  const levels = lines.map((line) => {
     const mark = /^(`{3,}|~{3,})/.exec(line)?.[1];
     if (mark && (!fence || mark.startsWith(fence))) fence = fence ? undefined : mark;
-    const level = fence ? undefined : /^(#{1,6}) /.exec(line)?.[1]?.length;
-    if (!level) continue;
-    // A top heading is the title of the file, and does not own the sections under it.
-    if (found && level <= Math.max(found.level, 2)) return { start: found.start, end: index };
-    if (!found && isHeading(line, title)) found = { start: index, level };
-  }
-  return found && { start: found.start, end: lines.length };
+    return (!fence && /^(#+) /.exec(line)?.[1]?.length) || 0;
+  });
+  return { levels, openFence: fence };
+}
+
+function findSection(lines: string[], title: string): Section | undefined {
+  const { levels } = outlineOf(lines);
+  // A subsection may have the same title as a section.
+  const [start] = lines
+    .flatMap((line, index) => (levels[index] && isHeading(line, title) ? index : []))
+    .sort((a, b) => Math.max(levels[a] ?? 0, topSectionLevel) - Math.max(levels[b] ?? 0, topSectionLevel));
+  if (start === undefined) return undefined;
+  const level = Math.max(levels[start] ?? 0, topSectionLevel);
+  const end = levels.findIndex((other, index) => index > start && other > 0 && other <= level);
+  return { start, end: end === -1 ? lines.length : end, level };
+}
+
+/** Keeps a body in its section: a high heading would end it early, and an open code block would swallow the next. */
+function nested(body: string, level: number): string {
+  const lines = body.split('\n');
+  const { levels, openFence = [] } = outlineOf(lines);
+  const highest = levels.reduce((least, each) => (each ? Math.min(least, each) : least), level + 1);
+  const deeper = '#'.repeat(level + 1 - highest);
+  return lines
+    .map((line, index) => (levels[index] ? deeper + line : line))
+    .concat(openFence)
+    .join('\n');
 }
 
 export function isHeading(line: string, title: string): boolean {
@@ -30,12 +54,13 @@ export function changeSection(text: string, title: string, change: (body: string
   const section = findSection(lines, title);
   if (!section) {
     const gap = text === '' || text.endsWith('\n\n') ? '' : text.endsWith('\n') ? '\n' : '\n\n';
-    return `${text}${gap}## ${title}\n\n${change('')}\n`;
+    return `${text}${gap}## ${title}\n\n${nested(change(''), topSectionLevel)}\n`;
   }
   const body = lines
     .slice(section.start + 1, section.end)
     .join('\n')
     .replace(/^\n+/, '')
     .trimEnd();
-  return [...lines.slice(0, section.start + 1), '', change(body), '', ...lines.slice(section.end)].join('\n');
+  const changed = nested(change(body), section.level);
+  return [...lines.slice(0, section.start + 1), '', changed, '', ...lines.slice(section.end)].join('\n');
 }
