@@ -199,6 +199,25 @@ test.for<[string, Options, Call, string]>([
   expect(because.phrase.key).not.toBe('because.invalid');
 });
 
+test.for<[pattern: string, matches: string[], misses: string[]]>([
+  ['*', ['a', '.a'], ['a/b', '.']],
+  ['.*', ['.a'], ['a', '.']],
+  ['**/secrets', ['secrets', 'a/secrets/key'], ['a/secrets.txt']],
+  ['src/**.md', ['src/a.md', 'src/a/b.md'], ['a.md']],
+  ['a/**/b/**/*.c', ['a/b/.c', 'a/x/b/y/b/z.c'], ['a/bb/z.c', 'a/b']],
+  ['app/[id]/*', ['app/[id]/a', 'app/i/a'], ['app/id/a']],
+  ['[!a][[:digit:]]?', ['b1😀'], ['a1x', 'b1/x']],
+  ['caf\u00e9/*', ['cafe\u0301/a'], ['cafe/a']],
+  ['../*', ['../a'], ['../../a', '../a/b']],
+])('what a deny rule on %s matches', async ([pattern, matches, misses]) => {
+  const { session } = await project({ rules: [deny({ path: pattern })] });
+  const denied: string[] = [];
+  for (const path of [...matches, ...misses]) {
+    if ((await session.check(...reading(path))).because.step === 2) denied.push(path);
+  }
+  expect(denied).toEqual(matches);
+});
+
 test('the tables of protected files', async () => {
   const { session } = await project({ rules: [edits] });
   const steps = (paths: string[]) =>

@@ -1,3 +1,5 @@
+import { joinRuns } from './wildcards.ts';
+
 interface Entry<Value> {
   expression: RegExp;
   value: Value;
@@ -34,19 +36,22 @@ export class GlobIndex<Value> {
   /** Adds a pattern in which `*` stands for any text. */
   addWildcard(pattern: string, value: Value): void {
     const literals = pattern.split(/\*+/);
-    const source = literals.map((literal) => literal.replace(/[^\w]/g, '\\$&')).join('.*');
-    this.add(new RegExp(`^${source}$`, 's'), literals, value);
+    this.add(new RegExp(`^${joinRuns(literals.map(RegExp.escape), '.')}$`, 's'), literals, value);
   }
 
-  /** Appends the value of every matching pattern to `found`, some of them perhaps twice. */
+  /** Appends the value of every matching pattern to `found`. */
   collect(text: string, found: Value[]): void {
     const root = this.#root;
     for (const entry of root.entries) if (entry.expression.test(text)) found.push(entry.value);
     if (root.next.size === 0) return;
+    let tried: Set<Node<Value>> | undefined;
     for (let start = 0; start < text.length; start++) {
       let node = root.next.get(text.charCodeAt(start));
       for (let at = start + 1; node; at++) {
-        for (const entry of node.entries) if (entry.expression.test(text)) found.push(entry.value);
+        if (node.entries.length > 0 && !tried?.has(node)) {
+          tried = (tried ?? new Set()).add(node);
+          for (const entry of node.entries) if (entry.expression.test(text)) found.push(entry.value);
+        }
         node = at < text.length ? node.next.get(text.charCodeAt(at)) : undefined;
       }
     }

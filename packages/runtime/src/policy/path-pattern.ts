@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { posix, sep } from 'node:path';
 import { expand } from 'brace-expansion';
-import picomatch from 'picomatch';
+import { joinRuns, nameSource, runsOf } from './wildcards.ts';
 
 /** One alternative of a rule's `path`, with `/` between its segments. */
 export interface PathPattern {
@@ -11,6 +11,7 @@ export interface PathPattern {
   literal?: string;
 }
 
+const maxLength = 4096;
 const maxAlternatives = 256;
 const wildcards = /(?<!\\)(?:[*?]|\[[^/]*\])/;
 
@@ -27,6 +28,7 @@ export function escapePath(path: string): string {
 
 /** Throws an error that says what is wrong with a bad pattern. */
 export function parsePathPattern(pattern: string): PathPattern[] {
+  if (pattern.length > maxLength) throw new Error(`it has over ${maxLength} characters`);
   const unescaped = pattern.replace(/\\[\\*?[\]{}()!~]/g, '');
   if (pattern.startsWith('!')) throw new Error('a pattern cannot be negated. Use a rule with another action');
   if (/[\\\0]/.test(unescaped)) throw new Error('write / between folders');
@@ -57,22 +59,29 @@ export function parsePathPattern(pattern: string): PathPattern[] {
   });
 }
 
+/** A wildcard stands for neither the folder that a path starts in nor the one above it. */
+const aName = '(?!\\.{0,2}(?:/|$))';
+const endOfName = '(?:/|$)';
+
 /** The expression of a glob in which only `*`, `**`, `?` and `[...]` are special. */
 export function globExpression(glob: string): RegExp {
-  if (glob === '/**') return /^\//;
   if (glob === '**') return /^/;
-  const plain = glob.replace(/\\.|[()|+"{}]/gs, (text) => (text.length === 1 ? `\\${text}` : text));
-  return picomatch.makeRe(plain, {
-    // Without this, a bad pattern becomes one that never matches.
-    debug: true,
-    dot: true,
-    nonegate: true,
-    noextglob: true,
-    posix: true,
-    fastpaths: false,
-    windows: false,
-    flags: 's',
-  });
+  // `**` descends even where it is part of a name, as in `src/**.ts`.
+  const names = glob
+    .replace(/(?<=^|\/)\*\*(?=[^/*])/g, '**/*')
+    .replace(/(?<=[^/*\\])\*\*(?=\/|$)/g, '*/**')
+    .split('/');
+  const runs = runsOf(
+    names,
+    (name) => name === '**',
+    (name) => (wildcards.test(name) ? aName : '') + nameSource(name) + endOfName,
+  );
+  return new RegExp(`^${joinRuns(runs, `(?:${aName}[^/]+${endOfName})`)}$`, 'u');
+}
+
+/** Whoever guards a folder by its name means what is in it. */
+export function withContent(glob: string): string {
+  return wildcards.test(posix.basename(glob)) ? glob : `${glob}/**`.replace(/^\.\//, '');
 }
 
 /** Pieces of text that every match of a glob contains. */

@@ -5,7 +5,14 @@ import { CountersignError, messageOf } from '../countersign-error.ts';
 import { parse } from '../parse.ts';
 import { parseCommandPattern } from './command-pattern.ts';
 import { GlobIndex } from './glob-index.ts';
-import { globExpression, literalsOf, parsePathPattern, type Span, spanOf } from './path-pattern.ts';
+import {
+  globExpression,
+  literalsOf,
+  parsePathPattern,
+  type Span,
+  spanOf,
+  withContent,
+} from './path-pattern.ts';
 
 export interface Match {
   rule: Rule;
@@ -48,11 +55,11 @@ export interface RuleSet {
 
 const subjectKeys = ['command', 'path', 'host', 'readOnlyCommands', 'effect'] as const;
 
-/** On systems whose file names ignore case, rules do too. */
+/** On systems whose file names ignore case, rules do too. An accent is the same however it is encoded. */
 export const foldCase: (path: string) => string =
   process.platform === 'darwin' || process.platform === 'win32'
     ? (path) => path.normalize().toLowerCase()
-    : (path) => path;
+    : (path) => path.normalize();
 
 export function isWholeTool(rule: Rule): boolean {
   return subjectKeys.every((key) => rule[key] === undefined);
@@ -82,8 +89,7 @@ function filePath(group: RuleGroup, path: string, match: Match): void {
   const guards = match.rule.action !== 'allow';
   for (const { glob, absolute, literal } of parsePathPattern(foldCase(path))) {
     const place = absolute ? 'absolute' : /^\.\.(\/|$)/.test(glob) ? 'climbing' : 'inside';
-    // Whoever denies a folder by name means what is in it.
-    const pattern = guards && literal !== undefined ? `${glob}/**`.replace(/^\.\//, '') : glob;
+    const pattern = guards ? withContent(glob) : glob;
     if (guards) group.pathGuards.push({ ...match, span: spanOf(pattern) });
     group.paths[place] ??= new GlobIndex();
     group.paths[place].add(globExpression(pattern), literalsOf(pattern), {
