@@ -93,6 +93,7 @@ test.for([
     `git show ${blob.slice(0, 8)}`,
     'git stash list -p',
     'git archive HEAD~1',
+    'git checkout -p HEAD~1',
   ];
   expect(await misjudged([...inDoubt, 'git --git-dir=.git show HEAD~3'], 'ask')).toEqual([]);
 });

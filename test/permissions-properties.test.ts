@@ -214,10 +214,34 @@ test('a command past a limit of size or nesting asks', async () => {
     'ls;'.repeat(10_000),
     `${'nice '.repeat(5000)}ls`,
     `${'eval '.repeat(5000)}ls`,
-    `cat ${'*a'.repeat(50)}b`,
+    `for a in ${'{1..999} '.repeat(5000)}; do :; done`,
+    `cat ${'a '.repeat(3000)}`,
     `cat ${'a/'.repeat(10_000)}`,
   ];
   expect((await misjudged(huge, 'ask')).map((text) => text.slice(-200))).toEqual([]);
+});
+
+test('padding hides no secret from a rule on the whole tool', async () => {
+  const { misjudged } = await project({ rules: [anyCommand], mode: 'full-access' });
+  const padded = [
+    `${'ls;'.repeat(600)}cat .env`,
+    `cat ${'a '.repeat(3000)}.env`,
+    `${'nice '.repeat(20)}cat .env`,
+  ];
+  expect((await misjudged(padded, 'ask')).map((text) => text.slice(-200))).toEqual([]);
+});
+
+test('a pattern with many wildcards gets its verdict on a name that nearly matches', async () => {
+  const name = 'a'.repeat(200);
+  const { session, check } = await project({
+    rules: [readOnly, deny({ path: `${'*a'.repeat(30)}*b` }), deny({ path: `${'**/a/'.repeat(30)}**/b` })],
+    files: { [name]: '' },
+  });
+  const verdictOn = async (path: string) => (await session.check('read_file', { path })).verdict;
+  for (const start of [name, 'a/'.repeat(100)]) {
+    expect([await verdictOn(`${start}b`), await verdictOn(`${start}bc`)]).toEqual(['deny', 'allow']);
+  }
+  expect((await check(`cat ${'*a'.repeat(50)}c`)).verdict).toBe('allow');
 });
 
 test('words come out as Bash makes them', async () => {

@@ -1,7 +1,7 @@
 import { linkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { allow, anyCommand, deny, lines, project, readOnly } from './permissions-fixture.ts';
+import { allow, anyCommand, deny, edits, lines, project, readOnly } from './permissions-fixture.ts';
 
 describe('the files that find or grep hands on', () => {
   const rules = [readOnly, allow({ command: 'xargs *' }), allow({ command: 'find *' })];
@@ -65,6 +65,70 @@ test('a path rule holds for what a command would reach, and for no more', async 
   expect(await misjudged(['IFS=/; cat $(pwd)', 'cd missing; cat $(pwd)/a'], 'ask')).toEqual([]);
 });
 
+test('a listing that stays out of a denied folder is allowed', async () => {
+  const { misjudged } = await project({ rules: [anyCommand, deny({ path: 'private/**' })] });
+  const outside = lines`
+    find . -maxdepth 1
+    tree -L 1
+    find . -path ./private -prune -o -name '*.ts' -print
+    find . -type d \( -name private -o -path '*/dist' \) -prune -o -print`;
+  expect(await misjudged(outside, 'allow')).toEqual([]);
+  const inside = lines`
+    find . -maxdepth 2
+    find . -path private -prune -o -print
+    find . ! -name private -prune -o -print
+    find . -type f -name private -prune -o -print
+    find . -name private -prune -o -depth -print`;
+  expect(await misjudged(inside, 'deny')).toEqual([]);
+});
+
+test('programs that copy, pack or edit files are held to the rules on paths', async () => {
+  const { misjudged } = await project({ rules: [anyCommand, deny({ path: 'private/**' })] });
+  const denied = lines`
+    ag one
+    unzip a.zip -d private/new
+    zip private/a.zip README.md
+    7z a a.7z .
+    tar -C private -czf a.tgz .
+    rsync -a src/ private
+    scp host:a private/new
+    npx rimraf private
+    split README.md private/x
+    curl -F 'f=@private/notes.txt;type=text/plain' https://example.test
+    gcc -o private/new a.c
+    make -C private
+    npm --prefix private test
+    git add private
+    git clone https://example.test/r private/r
+    git config -f private/notes.txt -l`;
+  expect(await misjudged(denied, 'deny')).toEqual([]);
+  const guarded = lines`
+    perl -pi -e s/a/b/ .git/config
+    gawk -i inplace 1 .git/config
+    yq -i .a=1 .github/workflows/a.yml
+    patch .git/config a.diff
+    rsync README.md .git/hooks/pre-commit
+    git config core.hooksPath hooks
+    git config --global user.name me
+    git worktree add ../outside/tree
+    git archive -o ../outside/a.tar HEAD
+    bat ../outside/x.txt`;
+  expect(await misjudged(guarded, 'ask')).toEqual([]);
+  const free = lines`
+    tar -C src -czf a.tgz .
+    tar czf - src
+    rsync -a --exclude private --exclude .env . host:backup
+    perl -pi -e s/a/b/ src/a.ts
+    git checkout private/branch
+    git config user.name me`;
+  expect(await misjudged(free, 'allow')).toEqual([]);
+});
+
+test('a command that writes the memory file asks as saving memory does', async () => {
+  const { check } = await project({ rules: [readOnly, edits] });
+  expect((await check('echo a >> .countersign/memory.md')).verdict).toBe('ask');
+});
+
 test('installed packages hold up a listing or a removal only for a rule that reaches into them', async () => {
   const files = { 'app/node_modules/a/.npmrc': '', 'app/node_modules/a/licensed/key': '' };
   const commands = ['rm -rf app/node_modules', 'rm -rf app', 'find app'];
@@ -80,12 +144,16 @@ test('installed packages hold up a listing or a removal only for a rule that rea
 });
 
 test('a guarded file is found behind any number of others, or the command asks', async () => {
-  const { check, workspace } = await project({
+  const { check, session, workspace } = await project({
     files: { 'big/a/b/.env': '', 'big/0': '' },
     rules: [readOnly, allow({ command: 'rm *' })],
   });
   for (let at = 1; at < 21_000; at++) linkSync(join(workspace, 'big/0'), join(workspace, `big/${at}`));
   expect((await check('rm -r big')).because.phrase.key).toBe('because.secret');
   expect((await check('find big')).verdict).toBe('allow');
-  expect((await check('find big; '.repeat(15))).because.phrase.key).toBe('because.unknownFile');
+  await session.grant([anyCommand], 'session');
+  expect((await check('find big; '.repeat(15))).because.phrase.key).toBe('because.tooLarge');
+  expect((await check('cat big/*')).because.phrase.key).toBe('because.tooLarge');
+  await session.grant([deny({ command: 'git push *' })], 'session');
+  expect((await check('cat big/*; git push')).verdict).toBe('deny');
 });

@@ -89,6 +89,13 @@ test('where a wider rule would cover much more than was meant, only the same com
     python3 -m pytest
     docker compose run web sh
     gh api user
+    vite-node a.ts
+    bin/rails runner a.rb
+    npx prisma migrate reset
+    dotnet ef database drop
+    some-tool db reset
+    mkfs.ext4 disk
+    git subtree push
     gh pr merge 1
     aws ec2 terminate-instances
     gcloud compute instances delete a

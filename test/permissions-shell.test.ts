@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { allow, anyCommand, ask, deny, edits, lines, project, readOnly } from './permissions-fixture.ts';
 
 describe('deny rules', () => {
@@ -67,6 +67,19 @@ describe('deny rules', () => {
       cmake -E rm x
       uv tool run rm x
       /usr/lib/git-core/git-push
+      python3 -mrm x
+      grm x
+      $HOME/bin/rm x
+      bash -c "cd $DIR && rm x"
+      eval "echo $X; git push"
+      bash <<EOF⏎echo $X⏎rm x⏎EOF
+      git --new-flag value push
+      git filter-branch --tree-filter 'rm x'
+      arch -x86_64 rm x
+      dotenv -e .env.example rm x
+      direnv exec . rm x
+      hyperfine --runs 3 'rm x'
+      uv run --no-cache --all-packages rm x
       some-runner -- rm x`;
     expect(await misjudged(commands, 'deny')).toEqual([]);
   });
@@ -197,6 +210,29 @@ describe('allow rules', () => {
       npm --prefix ../outside test
       npm $X`;
     expect(await misjudged(commands, 'ask')).toEqual([]);
+  });
+
+  test('are enough beside variables that no program gets, and a way back up', async () => {
+    const { misjudged } = await project({
+      rules: [readOnly, allow({ command: 'make *' }), allow({ command: 'export SITE=a' })],
+    });
+    const own = lines`
+      MAKE_OUTPUT=$(make); echo "$MAKE_OUTPUT" | tail
+      for PART in a b; do make $PART; done
+      cd src; make; cd ..; cat README.md; cd src && cat ../README.md`;
+    expect(await misjudged(own, 'allow')).toEqual([]);
+    vi.stubEnv('INHERITED', 'a');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const passedOn = lines`
+      INHERITED=b; make
+      PATH=.; make
+      NODE_OPTIONS=--require=./x; make
+      export OTHER=b; make
+      declare -x OTHER=b; make
+      export SITE=a; SITE=b; make
+      export SITE=a; for SITE in b; do make; done
+      arch -x86_64 touch x`;
+    expect(await misjudged(passedOn, 'ask')).toEqual([]);
   });
 
   test("cover the command's own operands in the workspace, and no more", async () => {

@@ -48,8 +48,8 @@ export const effectSchema = z.discriminatedUnion('kind', [
     readOnly: z.boolean().optional(),
     /** It concerns only the shell itself, as `cd` does, and needs no rule. */
     inert: z.boolean().optional(),
-    /** What cannot be known before it runs. */
-    unknown: z.enum(['syntax', 'program', 'file']).optional(),
+    /** What cannot be known before it runs. With `size`, there was too much to go through. */
+    unknown: z.enum(['syntax', 'program', 'file', 'size']).optional(),
     /** How many leading words of the last form similar commands share. Without it, only the same command is similar. */
     stem: z.int().optional(),
   }),

@@ -15,6 +15,7 @@ const reasons = {
   alwaysAsk: [3, 'ask', 'This always needs a person’s answer.'],
   secret: [4, 'ask', '{path} may hold secrets.'],
   runsCode: [4, 'ask', 'Other tools run what is written to {path}.'],
+  tooLarge: [4, 'ask', 'The command, or what it goes through, is too large to check for protected files.'],
   readOutside: [5, 'ask', '{path} is outside the workspace.'],
   readOutsideDenied: [5, 'deny', '{path} is outside the workspace, where reading is turned off.'],
   readOutsideAllowed: [5, 'allow', 'Reading outside the workspace is turned on.'],

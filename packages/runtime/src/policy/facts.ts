@@ -34,7 +34,12 @@ export interface CallRules {
   allowedParts: Map<number | undefined, Match>;
 }
 
-const unknownReasons = { syntax: 'unknownSyntax', program: 'unknownProgram', file: 'unknownFile' } as const;
+const unknownReasons = {
+  syntax: 'unknownSyntax',
+  program: 'unknownProgram',
+  file: 'unknownFile',
+  size: 'tooLarge',
+} as const;
 
 /** Whether an effect changes nothing, and so may happen in plan mode. */
 export function looksOnly(effect: Effect): boolean {
@@ -94,6 +99,7 @@ function runFacts(effect: EffectOf<'run'>, { groups, whole, allowedParts }: Call
   return {
     matches: own.matches.concat(within.matches, ...hosts.map((host) => matchHost(groups, host))),
     hiddenFrom,
+    protection: unknown === 'size' ? unknownReasons.size : undefined,
     allowedBy: byCommand ?? pick(whole, 'allow'),
     otherwise: unknown ? unknownReasons[unknown] : inert ? 'looks' : 'run',
   };

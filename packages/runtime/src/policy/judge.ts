@@ -40,8 +40,11 @@ function deciding(findings: readonly Judged[]): Judged {
 }
 
 function about(effect: Effect, workspace: string): Record<string, string> {
-  if (effect.kind === 'run')
-    return { program: (effect.forms?.at(-1)?.[0] ?? effect.argv[0] ?? '').slice(0, 100) };
+  if (effect.kind === 'run') {
+    const words = effect.forms?.at(-1) ?? effect.argv;
+    const program = words.find((word) => !word?.includes('=')) ?? effect.argv[0] ?? '';
+    return { program: program.slice(0, 100) };
+  }
   if (effect.kind === 'reach') return { host: effect.host };
   if (effect.kind === 'custom') return { name: effect.name };
   return { path: displayPath(workspace, effect.realPath) };

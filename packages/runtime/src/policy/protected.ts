@@ -17,7 +17,7 @@ export const secretFiles: readonly string[] = `
 export const secretFolders: readonly string[] = ['.ssh', '.gnupg', '.aws', '.azure', '.config/gcloud'];
 
 /** Names that look like secrets and are meant to be shared. */
-export const sharedFiles: readonly string[] = ['*.example', '*.sample', '*.template', '*.pub'];
+const sharedFiles = ['*.example', '*.sample', '*.template', 'id_*.pub'];
 
 /** Files and folders whose content other tools run, or take their permissions from. */
 const executed = `

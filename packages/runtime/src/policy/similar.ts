@@ -58,32 +58,47 @@ function targetOf(effect: Effect, { tool }: Subject, { workspace }: Policy): Tar
   }
 }
 
+function withRules(policy: Policy, rules: readonly Rule[]): Policy {
+  if (rules.length === 0) return policy;
+  return { ...policy, ruleSets: [...policy.ruleSets, compileRules(rules, 'session')] };
+}
+
 function mayBeRemembered({ verdict, step, reason }: Finding): boolean {
   return verdict === 'allow' || step === 8 || reason === 'readOutside';
 }
 
-/** Adds to `given` until the call is allowed. Empty if it cannot be. */
-export function completeRules(given: readonly Rule[], subject: Subject, policy: Policy): Rule[] {
-  const rules = [...given];
+/** The rules that one part of a call needs besides `policy`. Undefined if none will do. */
+function rulesForPart(part: Subject, policy: Policy): Rule[] | undefined {
+  let rules: Rule[] = [];
   let last: Effect | undefined;
   while (rules.length <= maxRules) {
-    const ruleSets = [...policy.ruleSets, compileRules(rules, 'session')];
-    const findings = findingsOf(subject, { ...policy, ruleSets });
+    const findings = findingsOf(part, withRules(policy, rules));
     if (!findings.every(mayBeRemembered)) break;
     const effect = findings.find(({ verdict }) => verdict === 'ask')?.effect;
     if (!effect) return rules;
     const isReadOnly = effect.kind === 'run' && effect.readOnly;
-    const target: Target | undefined = isReadOnly
-      ? { readOnlyCommands: true }
-      : targetOf(effect, subject, policy);
+    const target = isReadOnly ? { readOnlyCommands: true as const } : targetOf(effect, part, policy);
     if (!target || effect === last) break;
     const rule: Rule = { action: 'allow', ...target };
     // A rule on the whole tool may make the earlier ones needless. Those that it does not are found again.
-    if (isWholeTool(rule)) rules.length = given.length;
-    rules.push(rule);
+    rules = isWholeTool(rule) ? [rule] : [...rules, rule];
     last = effect;
   }
-  return [];
+  return undefined;
+}
+
+/** Adds to `given` until the call is allowed. Empty if it cannot be. */
+export function completeRules(given: readonly Rule[], { tool, effects }: Subject, policy: Policy): Rule[] {
+  // A part at a time, so that a long command is not judged whole again for each rule.
+  const parts = Map.groupBy(effects, (effect) => ('part' in effect ? effect.part : undefined));
+  const rules = [...given];
+  let granted = withRules(policy, rules);
+  for (const own of parts.size > 0 ? parts.values() : [[]]) {
+    const more = rulesForPart({ tool, effects: own }, granted);
+    if (!more || rules.push(...more) > maxRules) return [];
+    granted = withRules(granted, more);
+  }
+  return rules;
 }
 
 /** The fewest narrow rules that allow this call. Empty where it needs none, or none may be offered. */

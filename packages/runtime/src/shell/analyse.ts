@@ -1,10 +1,11 @@
 import type { CommandPart, Effect, EffectOf } from '@countersign/protocol';
 import { protectionOf } from '../policy/protected.ts';
-import { isInside } from '../workspace/paths.ts';
+import { memoryFile, savingMemory } from '../workspace/memory-file.ts';
+import { displayPath, isInside } from '../workspace/paths.ts';
 import { explanationOf } from './explanations.ts';
-import { Budget } from './file-system.ts';
+import { Budget, TooLarge } from './limits.ts';
 import { type AnalysisOptions, type FileEffect, Step } from './step.ts';
-import { TooComplex, Walk } from './walk.ts';
+import { Walk } from './walk.ts';
 
 export type { AnalysisOptions };
 
@@ -15,21 +16,19 @@ export interface Analysis {
   hidden: string[];
 }
 
-const maxLength = 1_000_000;
-
 async function stepsOf(command: string, options: AnalysisOptions): Promise<Step[]> {
   const walk = new Walk({ ...options, budget: new Budget() });
   // The shell starts in the real folder, whatever link led to it.
   const { realPath } = options.workdir;
   try {
-    if (command.length > maxLength || command.includes('\0')) throw new TooComplex();
     await walk.script(command, [{ path: realPath, realPath }]);
-    walk.arithmetic.settle();
+    walk.variables.settle();
     return [...walk.steps.values()];
   } catch (error) {
-    if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
+    if (!(error instanceof TooLarge || error instanceof RangeError)) throw error;
+    // What was found so far may show something that is denied.
     const whole = new Step(command);
-    whole.doubt('syntax');
+    whole.doubt('size');
     return [whole, ...walk.steps.values()];
   }
 }
@@ -78,6 +77,9 @@ export async function analyseCommand(command: string, options: AnalysisOptions):
     ...(step.run ? [settled(step.run, part)] : []),
     ...[...step.files.values(), ...(hides ? [] : step.reached.values())].map((file) => ({ ...file, part })),
   ]);
+  const isMemory = (effect: Effect): boolean =>
+    effect.kind === 'write' && displayPath(workspace, effect.realPath).toLowerCase() === memoryFile;
+  if (effects.some(isMemory)) effects.push(savingMemory);
   return {
     effects: [{ kind: 'read', ...workdir, folder: true, workdir: true }, ...effects],
     parts: steps.map(partOf),

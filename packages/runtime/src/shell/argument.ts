@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { expand } from 'brace-expansion';
-import type { Word, WordPart } from 'unbash';
+import type { Assignment, Word, WordPart } from 'unbash';
 import type { Found } from './behaviour.ts';
 
 /** One argument of a command, as far as it can be known before the command runs. */
@@ -10,6 +10,8 @@ export interface Argument {
   known: boolean;
   /** The start of its value that is known. */
   start: string;
+  /** Its value, with a variable in place of each piece that is not known. */
+  outline?: string;
   /** It is not known and not quoted, so it may become any number of arguments. */
   splits?: boolean;
   /** The pattern that the shell will expand, with `\` before each character that is not special. */
@@ -29,11 +31,17 @@ export const literal = (text: string): Argument => ({ text, known: true, start: 
 /** Arguments that a program supplies when it runs, as `xargs` does. */
 export const supplied = (text: string): Argument => ({ text, known: false, start: '', splits: true });
 
+export const textsOf = (args: readonly Argument[]): string[] => args.map(({ text }) => text);
+
+/** As much of an argument as is known, for when it is run as a script. */
+export const outlineOf = (arg: Argument): string => (arg.known ? arg.text : (arg.outline ?? arg.start));
+
 /** What stands for the files that `find` or `xargs` put in place of `mark` in an argument. */
 export function foundFor(arg: Argument, mark: string, among: Found | undefined): Argument[] {
   if (!arg.text.includes(mark)) return [arg];
   const start = arg.start.split(mark)[0] ?? '';
-  if (!among || arg.text !== mark) return [{ ...supplied(arg.text), start }];
+  if (!among || arg.text !== mark)
+    return [{ ...supplied(arg.text), start, outline: outlineOf(arg).replaceAll(mark, '$$@') }];
   // No found path starts with a dash. There may be several, and a program may treat the first as no file.
   const found = { ...supplied(mark), start: '.', among };
   return [found, found];
@@ -102,7 +110,14 @@ function decode(encoded: string, source: string): Argument {
   if (unknownAt === -1)
     return { ...literal(unshield(expanded)), glob: isGlob ? unshield(expanded, '\\') : undefined };
   const splits = isGlob || expanded.includes(unquotedUnknown);
-  return { text: source, known: false, start: splits ? '' : unshield(expanded.slice(0, unknownAt)), splits };
+  const start = splits ? '' : unshield(expanded.slice(0, unknownAt));
+  return {
+    text: source,
+    known: false,
+    start,
+    splits,
+    outline: unshield(expanded.replace(/\0[qu];/g, '$$@')),
+  };
 }
 
 function encodeWord(word: Word, here?: string): string {
@@ -125,6 +140,12 @@ export function wholeValueOf(word: Word, here?: string): Argument {
   return { ...decode(encodeWord(word, here), word.text), glob: undefined };
 }
 
+export function assignmentOf({ name, value, text }: Assignment, here?: string): Argument {
+  const given = value.type === 'Word' ? wholeValueOf(value, here) : supplied(text);
+  const start = `${name}=${given.start}`;
+  return { text: given.known ? start : text, known: given.known, start, assigns: true };
+}
+
 /** Arguments as rules see them: they end at the first one that is not known. */
 export function wordsOf(args: readonly Argument[]): (string | null)[] {
   const unknownAt = args.findIndex(({ known }) => !known);
@@ -135,5 +156,7 @@ export function wordsOf(args: readonly Argument[]): (string | null)[] {
 /** Arguments joined by spaces, as `eval` joins them. */
 export function joined(args: readonly Argument[]): Argument {
   const text = args.map((arg) => arg.text).join(' ');
-  return args.every(({ known }) => known) ? literal(text) : supplied(text);
+  return args.every(({ known }) => known)
+    ? literal(text)
+    : { ...supplied(text), outline: args.map(outlineOf).join(' ') };
 }

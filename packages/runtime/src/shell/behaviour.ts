@@ -1,5 +1,5 @@
 import type { EffectOf } from '@countersign/protocol';
-import type { Argument } from './argument.ts';
+import { type Argument, literal, textsOf } from './argument.ts';
 
 /** How a program goes through a folder that it is given. */
 export interface Descent {
@@ -11,6 +11,8 @@ export interface Descent {
   skipFolders?: string[];
   skipFiles?: string[];
   onlyFiles?: string[];
+  /** The folders that it skips, by their paths from the folder that it is given. */
+  skipPaths?: string[];
   /** It chooses files as ripgrep does with these flags. */
   ripgrep?: string[];
   /** The paths will be split at white space and quotes, so one that has any could become any other. */
@@ -27,6 +29,8 @@ export interface FileUse {
   file: Argument;
   /** A `mention` is an argument that may or may not be a path. It counts only if it names a guarded file. */
   access: 'read' | 'write' | 'mention';
+  /** The mention is surely a path, even if nothing is there yet. */
+  isPath?: boolean;
   descent?: Descent;
   /** The file is written with a copy of this one, or is a folder that receives the copy. */
   copyOf?: Argument;
@@ -70,6 +74,8 @@ export interface Behaviour {
   hosts?: string[];
   /** The variables that it sets. */
   assigns?: Argument[];
+  /** Later programs get them. */
+  exports?: boolean;
   /** It obeys the configuration of the repository that it finds. */
   usesRepository?: boolean;
   shows?: Showing;
@@ -88,6 +94,20 @@ export const maxScriptLength = 5000;
 /** The same files, once their paths are taken as lines or words. */
 export const splitting = (found: Found | undefined): Found | undefined =>
   found && { ...found, descent: { ...found.descent, splitsNames: true } };
+
+/** A descent that leaves out the files and folders of these names. */
+export function skipping(globs: readonly Argument[]): Descent {
+  const names = textsOf(globs);
+  return { skipFiles: names, skipFolders: names };
+}
+
+export const orHere = (paths: Argument[]): Argument[] => (paths.length > 0 ? paths : [literal('.')]);
+
+export function foundUnder(paths: Argument[], descent: Descent): Found | undefined {
+  return paths.every(({ known, text }) => known && !/^(-|\/dev\/)/.test(text))
+    ? { paths, descent }
+    : undefined;
+}
 
 export const listOf = (text: string): string[] => text.trim().split(/\s+/);
 

@@ -2,7 +2,8 @@ import type { Dirent } from 'node:fs';
 import { sep } from 'node:path';
 import type { Location } from '../workspace/location.ts';
 import type { Descent } from './behaviour.ts';
-import { type Budget, entriesOf, kindOf, locateFrom, nameExpression } from './file-system.ts';
+import { entriesOf, kindOf, locateFrom, nameExpression } from './file-system.ts';
+import type { Budget } from './limits.ts';
 import { outputOf } from './output-of.ts';
 
 export interface Entry extends Location {
@@ -26,26 +27,22 @@ function matcher(globs: readonly string[] = []): (name: string) => boolean {
 }
 
 /** Only ripgrep knows what its ignore files and types leave out, so it is asked to list what it would search. */
-async function listAsRipgrep(
-  root: Location,
-  from: Location,
-  flags: string[],
-  search: Search,
-): Promise<boolean> {
+async function listAsRipgrep(root: Location, from: Location, flags: string[], search: Search): Promise<void> {
+  await search.budget.spend(5000);
   const { rgPath } = await import('@vscode/ripgrep');
   const args = ['--no-config', '--no-messages', '--files', '--null', ...flags, '--', root.realPath];
   const listed = await outputOf(rgPath, args, { cwd: from.realPath });
-  if (!listed || listed.refused) return false;
+  // It may fail here and not there, so every file counts.
+  if (listed.refused) return descend(root, from, { ...search, descent: { followsLinks: true } });
   const followsLinks = flags.includes('-L') || flags.includes('--follow');
   for (const realPath of listed.items) {
-    if (!(await search.budget.spend(followsLinks ? 10 : 1))) return false;
+    await search.budget.spend(followsLinks ? 10 : 1);
     const relative = realPath.slice(root.realPath.length + 1);
     const location = followsLinks
       ? locateFrom(root, relative)
       : { path: root.path + sep + relative, realPath };
     if (location) search.visit({ ...location, relative, folder: false });
   }
-  return true;
 }
 
 /** Gives the entry that a program meets in a folder, unless it skips that one. */
@@ -64,24 +61,26 @@ function chooser(descent: Descent): (parent: Entry, dirent: Dirent) => Entry | u
     const folder = target ? kindOf(target.realPath) === 'folder' : dirent.isDirectory();
     if (folder ? skipsFolder(name) : namesOnly || skipsFile(name) || (isChoosy && !isListed(name)))
       return undefined;
+    const relative = parent.relative === '' ? name : `${parent.relative}/${name}`;
+    if (folder && descent.skipPaths?.includes(relative)) return undefined;
     const path = child(parent.path, name);
     const realPath =
       target?.realPath ?? (parent.path === parent.realPath ? path : child(parent.realPath, name));
-    return { path, realPath, relative: parent.relative === '' ? name : `${parent.relative}/${name}`, folder };
+    return { path, realPath, relative, folder };
   };
 }
 
-/** Visits what a program reaches under a folder, nearest first. Returns false if there was too much to tell. */
-export async function descend(root: Location, from: Location, search: Search): Promise<boolean> {
+/** Visits what a program reaches under a folder, nearest first. */
+export async function descend(root: Location, from: Location, search: Search): Promise<void> {
   const { descent, budget, visit } = search;
-  if (descent.ripgrep) {
-    return (await budget.spend(5000)) && listAsRipgrep(root, from, descent.ripgrep, search);
-  }
+  if (descent.ripgrep) return listAsRipgrep(root, from, descent.ripgrep, search);
   const meet = chooser(descent);
   const seen = new Set([root.realPath]);
   let level: Entry[] = [{ ...root, relative: '', folder: true }];
   let count = 0;
-  for (let depth = 1; level.length > 0 && !(depth > (descent.maxDepth ?? Infinity)); depth++) {
+  // A listing names the folders at its last level, and looks into none of them.
+  const maxDepth = (descent.maxDepth ?? Infinity) - (descent.namesOnly ? 1 : 0);
+  for (let depth = 1; level.length > 0 && !(depth > maxDepth); depth++) {
     const next: Entry[] = [];
     for (let at = 0; at < level.length; at += foldersAtOnce) {
       const listings = level
@@ -89,7 +88,7 @@ export async function descend(root: Location, from: Location, search: Search): P
         .map(async (parent) => ({ parent, dirents: await entriesOf(parent.realPath) }));
       for (const { parent, dirents } of await Promise.all(listings)) {
         for (const dirent of dirents) {
-          if (++count % 500 === 0 && !(await budget.spend(500))) return false;
+          if (++count % 100 === 0) await budget.spend(100);
           const entry = meet(parent, dirent);
           if (!entry || !visit(entry) || !entry.folder || seen.has(entry.realPath)) continue;
           seen.add(entry.realPath);
@@ -99,5 +98,5 @@ export async function descend(root: Location, from: Location, search: Search): P
     }
     level = next;
   }
-  return budget.spend(count % 500);
+  await budget.spend(count % 100);
 }

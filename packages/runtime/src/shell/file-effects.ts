@@ -4,7 +4,8 @@ import type { Location } from '../workspace/location.ts';
 import type { FileUse, Found } from './behaviour.ts';
 import { descend } from './descend.ts';
 import { expandGlob, kindOf, locateFrom } from './file-system.ts';
-import { type FileEffect, type Folders, maxReached, type Step, type Surroundings } from './step.ts';
+import { limits, TooLarge } from './limits.ts';
+import type { FileEffect, Folders, Step, Surroundings } from './step.ts';
 
 const noInput = /^\/dev\/(null|zero|u?random|stdin|fd\/63)$/;
 const noOutput = /^\/dev\/(null|stdout|stderr|fd\/(1|2|63))$/;
@@ -39,13 +40,11 @@ async function addReached(
     machineFolders.has(name) &&
     !standsOut({ ...effectOf(use, location, true), below: true }, named);
   if (use.access === 'write' && !copiedTo && isSpared(basename(folder.realPath), folder)) return;
-  let isTooMuch = false;
-  const isComplete = await descend(folder, from, {
+  await descend(folder, from, {
     descent: use.descent,
     budget,
     visit(entry) {
-      isTooMuch ||= use.descent?.splitsNames === true && separates.test(entry.relative);
-      if (isTooMuch) return false;
+      if (use.descent?.splitsNames && separates.test(entry.relative)) step.doubt('file');
       const location = (copiedTo && locateFrom(copiedTo, entry.relative)) ?? entry;
       const effect = effectOf(use, location, entry.folder);
       // A search that reads only files of some names reads nothing of a folder that has none.
@@ -53,13 +52,12 @@ async function addReached(
       if (isPassedThrough || !standsOut(effect, named)) {
         return entry.folder && !isSpared(basename(entry.relative), location);
       }
-      isTooMuch = step.reached.size >= maxReached;
+      if (step.reached.size >= limits.guarded) throw new TooLarge();
       step.add(effect, step.reached);
       if (entry.folder) named.push(location);
       return entry.folder && !standsOut(effect, named);
     },
   });
-  if (!isComplete || isTooMuch) step.doubt('file');
 }
 
 async function addFrom(step: Step, use: FileUse, from: Location, surroundings: Surroundings): Promise<void> {
@@ -70,7 +68,7 @@ async function addFrom(step: Step, use: FileUse, from: Location, surroundings: S
 
   if (access === 'mention') {
     // A bare word that happens to be a folder's name, such as a target of make, is no path.
-    const isPath = kind === 'file' || (kind === 'folder' && file.text.includes('/'));
+    const isPath = use.isPath || kind === 'file' || (kind === 'folder' && file.text.includes('/'));
     const effect = effectOf(use, given, kind === 'folder');
     if (isPath && surroundings.standsOut(effect, [root])) step.add(effect);
     return;
@@ -94,6 +92,19 @@ async function addFrom(step: Step, use: FileUse, from: Location, surroundings: S
     }
   } else if (!copyOf && kind === 'folder')
     await addReached(step, use, { folder: location, from }, surroundings);
+}
+
+async function addMatches(
+  step: Step,
+  use: FileUse,
+  from: Location,
+  surroundings: Surroundings,
+): Promise<void> {
+  for (const file of await expandGlob(use.file, from, surroundings.budget)) {
+    if (!file.known) return step.doubt('file');
+    await surroundings.budget.spend(10);
+    await addFrom(step, { ...use, file }, from, surroundings);
+  }
 }
 
 /** Reading what a search finds is judged as the search reading it. What is written that way is not known. */
@@ -133,10 +144,5 @@ export async function addFileUse(
   const starts = isAbsolute(file.text) ? [folders?.[0] ?? root] : folders;
   if (!file.known || !starts) return step.doubt(access === 'mention' ? undefined : 'file');
 
-  for (const from of starts) {
-    for (const match of await expandGlob(file, from, surroundings.budget)) {
-      if (!match.known || !(await surroundings.budget.spend(10))) return step.doubt('file');
-      await addFrom(step, { ...use, file: match }, from, surroundings);
-    }
-  }
+  for (const from of starts) await step.bounded(addMatches(step, use, from, surroundings));
 }

@@ -2,28 +2,12 @@ import type { Dirent } from 'node:fs';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { nameSource } from '../policy/wildcards.ts';
 import { type Location, realPathOf } from '../workspace/location.ts';
 import { type Argument, literal, supplied } from './argument.ts';
+import { type Budget, limits, TooLarge } from './limits.ts';
 
-/** How much work one command may cost. What lies beyond it counts as not known. */
-export class Budget {
-  #left = 300_000;
-  #sincePause = 0;
-
-  /** A unit is about one directory entry. Gives way to the event loop now and then. */
-  async spend(units: number): Promise<boolean> {
-    this.#left -= units;
-    this.#sincePause += units;
-    if (this.#sincePause > 2000) {
-      this.#sincePause = 0;
-      await setImmediate();
-    }
-    return this.#left >= 0;
-  }
-}
-
-const maxMatches = 10_000;
+const maxGlobLength = 200;
 const maxPathLength = 4096;
 /** These lead to one place for this process, and to another for the command. */
 const ofOwnProcess = /^\/(proc\/(thread-)?self|dev\/fd)(\/|$)/;
@@ -76,19 +60,12 @@ export function entriesOf(folder: string): Promise<Dirent[]> {
   return readdir(folder, { withFileTypes: true }).catch(() => []);
 }
 
-/** The expression of a glob on one name. Undefined where matching could take long, or shells disagree on it. */
+/** The expression of a glob on one name. Undefined if it is very long, or shells and locales disagree on it. */
 export function nameExpression(glob: string): RegExp | undefined {
-  if (glob === '' || glob.length > 200) return undefined;
-  const pieces = glob.match(/\\.|\*+|\[[!^]?[\w.-]+\]|\[.*\]|./gs) ?? [];
-  if (pieces.filter((piece) => piece.startsWith('*')).length > 3) return undefined;
-  const sources = pieces.map((piece) => {
-    if (piece.startsWith('*')) return '.*';
-    if (piece === '?') return '.';
-    if (/^\[[!^]?[\w.-]+\]$/.test(piece)) return piece.replace('[!', '[^');
-    return /^\[./s.test(piece) ? undefined : RegExp.escape(unescaped(piece));
-  });
+  if (glob === '' || glob.length > maxGlobLength) return undefined;
+  if (/\[.*\]/s.test(glob.replace(/\\.|\[[!^]?[\w.-]+\]/gs, '_'))) return undefined;
   try {
-    return sources.includes(undefined) ? undefined : new RegExp(`^${sources.join('')}$`, 'su');
+    return new RegExp(`^${nameSource(glob)}$`, 'u');
   } catch {
     return undefined;
   }
@@ -106,7 +83,7 @@ export async function expandGlob(
   if (arg.glob === undefined) return [arg];
   const from = folder?.realPath ?? (isAbsolute(arg.text) ? '/' : undefined);
   const segments = arg.glob.split('/');
-  if (from === undefined || segments.length > 64) return [supplied(arg.text)];
+  if (from === undefined) return [supplied(arg.text)];
   const onDisk = (path: string): string => (isAbsolute(path) ? path : `${from}/${path}`);
 
   let paths = [''];
@@ -117,16 +94,17 @@ export async function expandGlob(
       continue;
     }
     const expression = nameExpression(segment);
+    if (!expression) return [supplied(arg.text)];
     const matches: string[] = [];
     for (const path of paths) {
       const names = (await entriesOf(onDisk(path))).map(({ name }) => name);
-      if (!expression || !(await budget.spend(20 + names.length))) return [supplied(arg.text)];
+      await budget.spend(20 + names.length);
       // Before Bash 5.2, `.*` also matches `..`.
       for (const name of slash ? [...names, '..'] : names) {
         if ((segment.startsWith('.') || !name.startsWith('.')) && expression.test(name))
           matches.push(path + name + slash);
       }
-      if (matches.length > maxMatches) return [supplied(arg.text)];
+      if (matches.length > limits.matches) throw new TooLarge();
     }
     paths = matches;
   }

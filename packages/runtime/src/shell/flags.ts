@@ -43,8 +43,10 @@ export function flagReader(notation: string, { inOrder = false } = {}): (args: r
 }
 
 function readFlags(args: readonly Argument[], table: FlagTable, inOrder: boolean): Flags {
-  const named = (names: string): Flags['given'] =>
-    flags.given.filter(({ name }) => listOf(names).includes(name));
+  const named = (names: string): Flags['given'] => {
+    const wanted = listOf(names);
+    return flags.given.filter(({ name }) => wanted.includes(name));
+  };
   const flags: Flags = {
     operands: [],
     given: [],
@@ -114,7 +116,9 @@ function readFlags(args: readonly Argument[], table: FlagTable, inOrder: boolean
 }
 
 function rest(arg: Argument, from: number): Argument {
-  return arg.known ? literal(arg.text.slice(from)) : { ...arg, start: arg.start.slice(from) };
+  return arg.known
+    ? literal(arg.text.slice(from))
+    : { ...arg, start: arg.start.slice(from), outline: arg.outline?.slice(from) };
 }
 
 /** The behaviour of a program that uses these files and is read-only if it writes none and its flags are known. */

@@ -57,3 +57,8 @@ export function changingFolder(
   if (name === 'popd' || operands.length > 1 || /^[-+]/.test(target.text)) return undefined;
   return entering(folders, target, !args.some(({ text }) => /^-\w*P/.test(text)));
 }
+
+/** Code that cannot be reached is still judged, from the folders before it. */
+export function reachable(folders: Folders, otherwise: Folders): Folders {
+  return folders?.length === 0 ? otherwise : folders;
+}

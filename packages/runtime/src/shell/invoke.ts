@@ -1,15 +1,17 @@
 import { posix } from 'node:path';
 import type { EffectOf } from '@countersign/protocol';
 import { isInside } from '../workspace/paths.ts';
-import { type Argument, literal, supplied, wordsOf } from './argument.ts';
+import { type Argument, literal, outlineOf, supplied, wordsOf } from './argument.ts';
 import type { Behaviour, Found } from './behaviour.ts';
 import { addFileUse } from './file-effects.ts';
 import { canEnter, expandGlob, repositoryOf } from './file-system.ts';
 import { changingFolder, entering, type Flow, staying } from './folders.ts';
+import { limits, TooLarge } from './limits.ts';
 import { behaviourOf } from './programs/index.ts';
+import type { Variables } from './script-variables.ts';
 import type { Changed, Folders, Step, Surroundings } from './step.ts';
 import { addTracked } from './tracked-files.ts';
-import { behaviourOfAssignment, isAssignment, isHarmless, isScriptVariable, nameOf } from './variables.ts';
+import { behaviourOfAssignment, isAssignment, isHarmless } from './variables.ts';
 
 /** One simple command, and what the walk through the script does for it. */
 export interface Invocation {
@@ -21,8 +23,8 @@ export interface Invocation {
   /** The folders that the script has changed away from so far. */
   left: Folders[];
   changed: Changed;
+  variables: Variables;
   walkScript(script: string, folders: Folders): Promise<Flow>;
-  noteAssignment(assignment: Argument): void;
 }
 
 /** A command as allow rules and remembered answers see it. */
@@ -45,12 +47,14 @@ async function expandAll(
   folders: Folders,
   { budget }: Surroundings,
 ): Promise<Argument[]> {
-  const expanded: Argument[][] = [];
+  const expanded: Argument[] = [];
   for (const arg of args) {
-    if (arg.glob === undefined) expanded.push([arg]);
-    else for (const folder of folders ?? [undefined]) expanded.push(await expandGlob(arg, folder, budget));
+    if (arg.glob === undefined) expanded.push(arg);
+    else
+      for (const folder of folders ?? [undefined]) expanded.push(...(await expandGlob(arg, folder, budget)));
+    if (expanded.length > args.length + limits.matches) throw new TooLarge();
   }
-  return expanded.flat();
+  return expanded;
 }
 
 /** The files that `find` or `xargs` will add are not among the words of the command. */
@@ -92,9 +96,10 @@ async function follow(
     if (use.unless === 'in-repository' && repositories?.every(Boolean)) continue;
     await addFileUse(step, use, use.fromRoot ? roots : folders, surroundings);
   }
-  if (behaviour.shows) await addTracked(step, behaviour.shows, folders, call.changed, surroundings);
+  if (behaviour.shows)
+    await step.bounded(addTracked(step, behaviour.shows, folders, call.changed, surroundings));
   for (const assignment of behaviour.assigns ?? []) {
-    call.noteAssignment(assignment);
+    call.variables.noteAssignment(assignment);
     await follow(behaviourOfAssignment(assignment), folders, call, depth);
   }
 
@@ -102,13 +107,13 @@ async function follow(
   const scripts = [...(behaviour.scripts ?? [])];
   if (behaviour.codeFromInput && input) {
     if (!input.known) step.doubt('program');
-    else if (behaviour.codeFromInput === 'bash') scripts.push(input);
+    if (behaviour.codeFromInput === 'bash') scripts.push(input);
   }
   let started: Invoked | undefined;
   for (const script of scripts) {
     if (!script.known) step.doubt('program');
     // Even a script that is not wholly known may show a command that is denied.
-    started = { bare: [], flow: await call.walkScript(script.known ? script.text : script.start, folders) };
+    started = { bare: [], flow: await call.walkScript(outlineOf(script), folders) };
   }
   for (const command of behaviour.starts ?? []) started = await invoke(command, folders, call, depth + 1);
   return started;
@@ -124,7 +129,10 @@ function changeFolder(
   call.left.push(folders);
   if (!ok) call.step.doubt('file');
   for (const location of ok ?? []) call.step.add({ kind: 'read', ...location, folder: true });
-  const isSure = !call.changed && ok?.every(({ realPath }) => canEnter(realPath));
+  // An earlier part may have removed the folder, though not one that the shell is in.
+  const isAround = (path: string): boolean | undefined =>
+    folders?.every(({ realPath }) => isInside(path, realPath));
+  const isSure = ok?.every(({ realPath }) => (call.changed ? isAround(realPath) : canEnter(realPath)));
   const inert = ok?.every(({ realPath }) => isInside(call.surroundings.workspace, realPath));
   return { bare: command, readOnly: true, inert, does: 'cd', flow: { ok, failed: isSure ? [] : folders } };
 }
@@ -136,12 +144,14 @@ async function invokeProgram(
   depth: number,
 ): Promise<Invoked> {
   const [program = supplied(''), ...written] = command;
-  const unknown: Invoked = { bare: command, flow: staying(undefined) };
-  if (!program.known || program.glob !== undefined || depth > maxWrappers) {
+  if (depth > maxWrappers) throw new TooLarge();
+  if (!program.known || program.glob !== undefined) {
     call.step.doubt('program');
-    return unknown;
+    // `$HOME/bin/rm` is some `rm`, wherever it lies.
+    spell(call, [literal(posix.basename(outlineOf(program))), ...written]);
+    return { bare: command, flow: staying(undefined) };
   }
-  const args = await expandAll(written, folders, call.surroundings);
+  const args = (await call.step.bounded(expandAll(written, folders, call.surroundings))) ?? written;
   const isOnPath = !program.text.includes('/');
   const base = posix.basename(program.text);
   // On macOS and Windows, `RM` starts `rm`.
@@ -185,8 +195,8 @@ async function invokeProgram(
       flow,
     };
   }
-  const setsOnlyItsOwn =
-    behaviour.assigns?.every((each) => isHarmless(each) || isScriptVariable(nameOf(each))) ?? true;
+  if (behaviour.exports) call.variables.noteExport(behaviour.assigns ?? []);
+  const setsOnlyItsOwn = call.variables.changeNoProgram(behaviour.assigns ?? []);
   const isTrusted = isGenuine && setsOnlyItsOwn;
   return {
     bare: command,
@@ -211,7 +221,7 @@ export async function invoke(
   const assigns = command.slice(0, programAt === -1 ? undefined : programAt);
   await follow({ assigns }, folders, call, depth);
   if (programAt === -1) {
-    const inert = assigns.every((each) => isHarmless(each) || isScriptVariable(nameOf(each)));
+    const inert = call.variables.changeNoProgram(assigns);
     return { bare: command, inert, readOnly: inert, does: '=', flow: staying(folders) };
   }
   const invoked = await invokeProgram(command.slice(programAt), folders, call, depth);

@@ -22,7 +22,8 @@ export function inputOf(redirection: Redirection): Argument | undefined {
   if (redirection.type === 'Redirect')
     return redirection.operator.startsWith('<') ? supplied('<') : undefined;
   const { body, delimiter } = redirection;
-  if (body.parts?.some(({ type }) => type !== 'Literal')) return supplied(body.text);
+  if (body.parts?.some(({ type }) => type !== 'Literal'))
+    return { ...supplied(body.text), outline: body.text };
   const text = redirection.operator === '<<-' ? body.text.replace(/^\t+/gm, '') : body.text;
   return literal(delimiter?.quoted ? text : text.replace(/\\([$`\\])|\\\n/g, '$1'));
 }

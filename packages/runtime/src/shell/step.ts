@@ -1,7 +1,7 @@
 import type { EffectOf } from '@countersign/protocol';
 import type { Encounter } from '../policy/may-read.ts';
 import type { Location } from '../workspace/location.ts';
-import type { Budget } from './file-system.ts';
+import { type Budget, TooLarge } from './limits.ts';
 
 export type FileEffect = EffectOf<'read' | 'write'>;
 
@@ -17,9 +17,6 @@ export interface AnalysisOptions {
 export interface Surroundings extends AnalysisOptions {
   budget: Budget;
 }
-
-/** Past this many guarded files, what a part uses counts as not known. */
-export const maxReached = 200;
 
 /** The folders that the shell may be in. Undefined when that is not known. */
 export type Folders = readonly Location[] | undefined;
@@ -46,7 +43,18 @@ export class Step {
   doubt(unknown: EffectOf<'run'>['unknown']): void {
     if (!unknown) return;
     this.run ??= { kind: 'run', argv: [this.text] };
-    if (!this.run.unknown || this.run.unknown === 'file') this.run.unknown = unknown;
+    if (!this.run.unknown || this.run.unknown === 'file' || unknown === 'size') this.run.unknown = unknown;
+  }
+
+  /** Too much to go through leaves this part in doubt, and the parts after it are still judged. */
+  async bounded<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      if (!(error instanceof TooLarge)) throw error;
+      this.doubt('size');
+      return undefined;
+    }
   }
 
   add(effect: FileEffect, to = this.files): void {

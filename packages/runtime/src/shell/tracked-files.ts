@@ -2,18 +2,12 @@ import { join } from 'node:path';
 import { protectionOf } from '../policy/protected.ts';
 import type { Showing } from './behaviour.ts';
 import { repositoryOf } from './file-system.ts';
+import { limits, TooLarge } from './limits.ts';
 import { outputOf } from './output-of.ts';
-import {
-  type Changed,
-  type FileEffect,
-  type Folders,
-  maxReached,
-  type Step,
-  type Surroundings,
-} from './step.ts';
+import type { Changed, FileEffect, Folders, Step, Surroundings } from './step.ts';
 
-/** Paths from the root of the repository. `refused` if git would not say, and undefined if there were too many. */
-type Names = string[] | 'refused' | undefined;
+/** Paths from the root of the repository. `refused` if git would not say. */
+type Names = string[] | 'refused';
 
 /** Planning runs nothing that a repository configures, writes nothing and fetches nothing. */
 const restraint = {
@@ -72,14 +66,14 @@ async function ask(
     ['GIT_OPTIONAL_LOCKS', '0'],
   ]);
   const output = await outputOf('git', ['-C', folder, ...args], { env: { ...process.env, ...env } });
-  return output && (output.refused ? 'refused' : output.items);
+  return output.refused ? 'refused' : output.items;
 }
 
 /** Comparing the working tree would pipe files through the repository's filters, so each is turned off. */
-async function withoutFilters(folder: string): Promise<Record<string, string> | undefined> {
+async function withoutFilters(folder: string): Promise<Record<string, string>> {
   const keys = await ask(folder, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.']);
   if (keys === 'refused') return {};
-  return keys && Object.fromEntries(keys.map((key) => [key, key.endsWith('.required') ? 'false' : '']));
+  return Object.fromEntries(keys.map((key) => [key, key.endsWith('.required') ? 'false' : '']));
 }
 
 /** A blob or a tree that is named by its hash has no path, and may be any file that was ever tracked. */
@@ -94,19 +88,19 @@ async function printed(folder: string, { like, args, objects }: Showing): Promis
   if (like === 'anything' || (await namesBareObject(folder, objects))) return 'refused';
   if (like === 'objects') return [];
   const filters = like === 'diff' ? await withoutFilters(folder) : {};
-  const found = filters && (await ask(folder, [...listings[like], ...args], filters));
+  const found = await ask(folder, [...listings[like], ...args], filters);
   // A match in a revision is listed as `revision:path`.
   return like === 'grep' && Array.isArray(found)
     ? found.flatMap((name) => [name, name.slice(name.indexOf(':') + 1)])
     : found;
 }
 
-/** The files that a command will print, and those that it may. Undefined if there are too many to tell. */
+/** The files that a command will print, and those that it may. */
 async function tracked(
   folder: string,
   showing: Showing,
   changed: Changed,
-): Promise<{ sure: Set<string>; possible: Set<string> } | undefined> {
+): Promise<{ sure: Set<string>; possible: Set<string> }> {
   const sure = await printed(folder, showing);
   const possible: Names[] = [];
   // Where git cannot narrow it down, it may be any file that was ever tracked.
@@ -115,7 +109,6 @@ async function tracked(
   if (sure === 'refused' || (changed && showing.like !== 'objects')) {
     possible.push(await ask(folder, changed === 'index' ? [...inIndex, '--others'] : inIndex));
   }
-  if (!sure || possible.includes(undefined)) return undefined;
   const setOf = (lists: Names[]): Set<string> =>
     new Set(lists.flatMap((list) => (Array.isArray(list) ? list : [])));
   return { sure: setOf([sure]), possible: setOf(possible) };
@@ -133,14 +126,15 @@ export async function addTracked(
   for (const { realPath: folder } of folders) {
     const repository = repositoryOf(folder);
     if (!repository) continue;
-    const canAsk = !repository.bare && (await budget.spend(5000));
-    const found = canAsk ? await tracked(folder, showing, changed) : undefined;
-    if (!found) return step.doubt('file');
+    if (repository.bare) return step.doubt('file');
+    await budget.spend(5000);
+    const found = await tracked(folder, showing, changed);
     for (const name of found.sure.union(found.possible)) {
-      if (!(await budget.spend(1)) || step.files.size > maxReached) return step.doubt('file');
+      await budget.spend(1);
       const path = join(repository.root, name);
       const effect: FileEffect = { kind: 'read', path, realPath: path };
       if (!standsOut(effect, [])) continue;
+      if (step.files.size > limits.guarded) throw new TooLarge();
       // What it only might print is a reason to ask, and none to deny.
       if (found.sure.has(name) || protectionOf(effect, workspace)) step.add(effect);
       else step.doubt('file');

@@ -5,7 +5,7 @@ import { type Behaviour, listOf } from './behaviour.ts';
 const harmless = new Set(
   listOf(`CI NODE_ENV NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLORTERM TERM COLUMNS LINES LANG LANGUAGE LC_ALL
     LC_COLLATE LC_CTYPE LC_MESSAGES LC_NUMERIC LC_TIME TZ DEBUG NODE_NO_WARNINGS RUST_BACKTRACE RUST_LOG
-    CARGO_TERM_COLOR PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE GIT_TERMINAL_PROMPT`),
+    CARGO_TERM_COLOR PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONIOENCODING GIT_TERMINAL_PROMPT`),
 );
 const harmlessValue = /^((GIT_)?PAGER=(cat)?|IFS=[\s,:;|]*)$/;
 
@@ -24,9 +24,20 @@ export function isHarmless(assignment: Argument): boolean {
   return harmless.has(nameOf(assignment)) || (assignment.known && harmlessValue.test(assignment.text));
 }
 
-/** Whether a name is a script's own by convention, so that setting it changes no program's environment. */
+/** Bash itself obeys these, or they may have been exported by the runtime, a sandbox or a sourced script. */
+const reserved = [
+  /^(SHELL|EXECIGNORE|GLOBSORT|TEXTDOMAIN\w*|TMOUT|HIST\w*|TE?MP(DIR)?|VIRTUAL_ENV)$/,
+  /^(LD_|DYLD_|NODE_|PYTHON|RUBY|PERL|GIT_|GH_|GCM_|SSH_|PIP_|DEBIAN_|npm_)/,
+  /(PATH|HOME|OPTS|OPTIONS|FLAGS|PAGER|CACHE|CACHE_DIR|PROXY|_proxy)$/,
+  holdsCommand,
+  holdsCode,
+  movesFiles,
+];
+
+/** Whether no program has this variable in its environment when a script starts. Bash resets `_` all the time. */
 export function isScriptVariable(name: string): boolean {
-  return /^([a-z_][a-z\d_]*|[A-Z])$/.test(name) && !/_proxy$|^npm_/.test(name);
+  if (!/^\w+$/.test(name) || reserved.some((names) => names.test(name))) return false;
+  return name === '_' || !Object.hasOwn(process.env, name);
 }
 
 /** What setting a variable can lead to, besides what the command itself does. */

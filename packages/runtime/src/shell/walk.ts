@@ -1,5 +1,4 @@
 import {
-  type Assignment,
   type Command,
   forEachChild,
   type ParsedScript,
@@ -7,17 +6,25 @@ import {
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
-import { type Argument, argumentsOf, literal, supplied, wholeValueOf, wordsOf } from './argument.ts';
-import { Arithmetic } from './arithmetic.ts';
+import {
+  type Argument,
+  argumentsOf,
+  assignmentOf,
+  literal,
+  supplied,
+  wholeValueOf,
+  wordsOf,
+} from './argument.ts';
 import type { Found } from './behaviour.ts';
 import { addFileUse } from './file-effects.ts';
-import { either, type Flow, staying, union } from './folders.ts';
+import { either, type Flow, reachable, staying, union } from './folders.ts';
 import { hiddenCodeIn } from './hidden-code.ts';
 import { invoke } from './invoke.ts';
+import { checkNesting, limits, TooLarge } from './limits.ts';
 import { fileTest } from './programs/builtins.ts';
 import { discardsErrors, filesOf, inputOf, turnsStreamRound, writesNoFile } from './redirection.ts';
+import { Variables } from './script-variables.ts';
 import { type Changed, type Folders, Step, type Surroundings } from './step.ts';
-import { isScriptVariable } from './variables.ts';
 
 /** Where a node stands. */
 interface Place {
@@ -31,19 +38,6 @@ interface Place {
   input?: Argument;
 }
 
-const maxDepth = 100;
-const maxSteps = 500;
-const maxArguments = 20_000;
-
-/** Thrown past a limit of size or nesting. */
-export class TooComplex extends Error {}
-
-function assignmentOf({ name, value, text }: Assignment, here?: string): Argument {
-  const given = value.type === 'Word' ? wholeValueOf(value, here) : supplied(text);
-  const start = `${name}=${given.start}`;
-  return { text: given.known ? start : text, known: given.known, start, assigns: true };
-}
-
 function childrenOf(node: SyntaxNode): SyntaxNode[] {
   const children: SyntaxNode[] = [];
   forEachChild(node, (child) => void children.push(child));
@@ -53,13 +47,13 @@ function childrenOf(node: SyntaxNode): SyntaxNode[] {
 /** Goes through a script in the order in which it runs, and makes a step of each command. */
 export class Walk {
   readonly steps = new Map<SyntaxNode, Step>();
-  readonly arithmetic = new Arithmetic();
+  readonly variables = new Variables();
   readonly #surroundings: Surroundings;
   /** The commands that print nothing but paths. */
   readonly #listings = new Map<SyntaxNode, Found | undefined>();
   readonly #left: Folders[] = [];
   #changed: Changed;
-  #arguments = 0;
+  #words = 0;
   #changesOfFolder = 0;
 
   constructor(surroundings: Surroundings) {
@@ -67,14 +61,21 @@ export class Walk {
   }
 
   script(source: string, folders: Folders, place: Partial<Place> = {}): Promise<Flow> {
+    checkNesting(source);
     return this.#node(parse(source), folders, { depth: 0, ...place, source });
   }
 
   #stepOf(node: SyntaxNode, { owner, source }: Place): Step {
     const step = owner ?? this.steps.get(node) ?? new Step(source.slice(node.pos, node.end));
     if (!owner) this.steps.set(node, step);
-    if (this.steps.size > maxSteps) throw new TooComplex();
+    if (this.steps.size > limits.parts) throw new TooLarge();
     return step;
+  }
+
+  #counted<Item>(words: Item[]): Item[] {
+    this.#words += words.length;
+    if (this.#words > limits.words) throw new TooLarge();
+    return words;
   }
 
   async #sequence(nodes: readonly SyntaxNode[], folders: Folders, place: Place): Promise<Flow> {
@@ -102,7 +103,8 @@ export class Walk {
   }
 
   async #node(node: SyntaxNode, folders: Folders, outer: Place): Promise<Flow> {
-    if (outer.depth > maxDepth || !(await this.#surroundings.budget.spend(3))) throw new TooComplex();
+    if (outer.depth > limits.depth) throw new TooLarge();
+    await this.#surroundings.budget.pause();
     const place = { ...outer, depth: outer.depth + 1 };
     const step = (): Step => place.step ?? this.#stepOf(node, place);
     switch (node.type) {
@@ -158,7 +160,7 @@ export class Walk {
       case 'For':
       case 'Select': {
         await this.#sequence(node.wordlist ?? [], folders, place);
-        const values = node.wordlist?.flatMap((word) => argumentsOf(word)) ?? [supplied('$@')];
+        const values = node.wordlist?.flatMap((word) => this.#counted(argumentsOf(word))) ?? [supplied('$@')];
         const isCount = values.every(({ text }) => /^(\d+|\$\(seq[ \d]+\))$/.test(text));
         const head = (): Step =>
           this.#stepOf(node, {
@@ -223,14 +225,14 @@ export class Walk {
   }
 
   #assign(name: string, isNumber: boolean, step: () => Step): void {
-    this.arithmetic.noteAssignment(literal(`${name}=${isNumber ? 0 : ''}`));
-    if (!isScriptVariable(name)) step().doubt('program');
+    this.variables.noteAssignment(literal(`${name}=${isNumber ? 0 : ''}`));
+    if (!this.variables.isOwn(name)) step().doubt('program');
   }
 
   async #evaluate(expression: SyntaxNode | undefined, folders: Folders, place: Place): Promise<void> {
     if (!expression) return;
     const text = place.source.slice(expression.pos, expression.end);
-    this.arithmetic.noteExpression(text, () => place.step ?? this.#stepOf(expression, place));
+    this.variables.noteExpression(text, () => place.step ?? this.#stepOf(expression, place));
     await this.#node(expression, folders, place);
   }
 
@@ -239,7 +241,7 @@ export class Walk {
     if (unknown) step().doubt('program');
     if (sets) this.#assign(sets, false, step);
     for (const word of evaluates)
-      if (word) this.arithmetic.noteExpression(word.text.replace(/^"(.*)"$/, '$1'), step);
+      if (word) this.variables.noteExpression(word.text.replace(/^"(.*)"$/, '$1'), step);
     if (node.type === 'TestUnary' && fileTest.test(node.operator)) {
       await addFileUse(
         step(),
@@ -255,7 +257,7 @@ export class Walk {
     const step = (): Step => place.step ?? this.#stepOf(redirection, place);
     if (!writesNoFile(redirection)) this.#changed ??= 'files';
     if (turnsStreamRound(redirection)) step().doubt('file');
-    for (const use of filesOf(redirection)) {
+    for (const use of this.#counted(filesOf(redirection))) {
       // Bash opens a connection for these, to an address that no rule on paths speaks of.
       if (/^\/dev\/(tcp|udp)\//.test(use.file.start)) step().doubt('program');
       await addFileUse(step(), use, folders, this.#surroundings);
@@ -275,9 +277,7 @@ export class Walk {
     for (const word of words) {
       await this.#node(word, folders, place);
       const args = word.type === 'Word' ? argumentsOf(word, here) : [assignmentOf(word, here)];
-      command.push(...args);
-      this.#arguments += args.length;
-      if (this.#arguments > maxArguments) throw new TooComplex();
+      command.push(...this.#counted(args));
     }
     for (const redirection of node.redirects) await this.#redirect(redirection, folders, place);
     if (command.length === 0) return staying(folders);
@@ -295,7 +295,7 @@ export class Walk {
       changed: this.#changed,
       walkScript: (script, from) =>
         this.script(script, from, { depth: place.depth + 10, owner: step, input: input && supplied('<') }),
-      noteAssignment: (assignment) => this.arithmetic.noteAssignment(assignment),
+      variables: this.variables,
     });
     if (!invoked.readOnly) this.#changed ??= 'files';
     if (/^git (add|stage|update-index)$/.test(invoked.does ?? '')) this.#changed = 'index';
@@ -320,9 +320,4 @@ export class Walk {
       ? { ...invoked.flow, failed: union(invoked.flow.failed, folders) }
       : invoked.flow;
   }
-}
-
-/** Code that cannot be reached is still judged, from the folders before it. */
-function reachable(folders: Folders, otherwise: Folders): Folders {
-  return folders?.length === 0 ? otherwise : folders;
 }

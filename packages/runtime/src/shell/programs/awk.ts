@@ -1,7 +1,7 @@
 import { maxScriptLength, type Program, uses } from '../behaviour.ts';
 import { flagReader, usingFiles } from '../flags.ts';
 
-const readAwk = flagReader('-Fv= -f< --field-separator= --assign= --file< --posix --help --version', {
+const readAwk = flagReader('-Fvi= -f< --field-separator= --assign= --file< --posix --help --version', {
   inOrder: true,
 });
 
@@ -51,8 +51,17 @@ export const awk: Program = (args) => {
   const fromFile = flags.has('-f --file');
   const [program] = flags.operands;
   const paths = flags.operands.slice(fromFile ? 0 : 1).filter(({ start }) => !/^[a-z_]\w*=/i.test(start));
-  const behaviour = usingFiles(flags, uses(paths, 'read'));
+  const included = flags.values('-i');
+  const behaviour = usingFiles(flags, [
+    ...uses(paths, 'read'),
+    ...uses(included.length > 0 ? paths : [], 'write'),
+  ]);
   if (fromFile) return { ...behaviour, readOnly: false, stem: undefined };
-  const isKnown = flags.allKnown && (!program || (program.known && onlyPrints(program.text)));
-  return isKnown ? behaviour : { ...behaviour, unknown: 'program' };
+  const isKnown =
+    flags.allKnown &&
+    included.every(({ text }) => text === 'inplace') &&
+    (!program || (program.known && onlyPrints(program.text)));
+  return isKnown
+    ? { ...behaviour, readOnly: behaviour.readOnly && included.length === 0 }
+    : { ...behaviour, unknown: 'program' };
 };

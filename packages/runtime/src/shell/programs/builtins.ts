@@ -24,12 +24,8 @@ const declare: Program = (args, name) => {
   if (flags.some(({ text }) => /[in]/.test(text)) || names.some(({ start }) => /^\w+\+?=\(/.test(start))) {
     return { unknown: 'program' };
   }
-  const exports = name === 'export' || flags.length > 0;
-  const behaviour = assigning(names, names.length > 0 ? inert : {});
-  // A shell variable of any name becomes part of the environment once it is exported.
-  return exports && names.some(({ text }) => /^[a-z]/.test(text))
-    ? { ...behaviour, readOnly: false, inert: false }
-    : behaviour;
+  const exports = name === 'export' || flags.some(({ text }) => text.includes('x'));
+  return assigning(names, names.length > 0 ? { ...inert, exports } : {});
 };
 
 const readRead = flagReader('-ers -adinNptu=');

@@ -10,7 +10,8 @@ const history = `${choosing} -abCMpqrRstuwWz -LI= -UB? --oneline --graph --decor
   --no-index --diff-filter= --check --quiet --exit-code --unified? --color? --no-color --color-words? --color-moved? --word-diff?
   --find-renames? --find-copies? --no-renames --relative? --ignore-all-space --ignore-space-change --ignore-space-at-eol
   --ignore-blank-lines --ignore-cr-at-eol --minimal --patience --histogram --function-context --full-index --binary
-  --text --no-prefix --no-ext-diff --no-textconv --submodule? --no-commit-id --root --no-notes --output>`;
+  --text --no-prefix --no-ext-diff --no-textconv --submodule? --no-commit-id --root --no-notes --output>
+  --ignore-submodules? --boundary --use-mailmap --mailmap --notes? --src-prefix= --dst-prefix= --diff-algorithm=`;
 const refs =
   '--contains? --no-contains? --merged? --no-merged? --points-at= --sort= --format= --color? --no-color';
 
@@ -42,7 +43,7 @@ const lookingCommands = byName({
   grep: showing(`${grepFlags} -pW --context= --cached --untracked --no-index --name-only --full-name --heading --break
     --and --or --not --all-match --no-color --show-function --function-context --max-depth=`),
   status: looking(
-    '-sbz -u? --short --branch --long --porcelain? --untracked-files? --ignored? --show-stash --no-renames',
+    '-sbvz -u? --verbose --ignore-submodules? --short --branch --long --porcelain? --untracked-files? --ignored? --show-stash --no-renames',
   ),
   shortlog: looking('-#nse --all --numbered --summary --email --no-merges --since= --until= --author='),
   'ls-files':
@@ -68,7 +69,7 @@ const lookingCommands = byName({
   submodule: looking('--recursive', verbIs(/^(status)?$/)),
   'symbolic-ref': looking('-q --quiet --short', ({ operands }) => operands.length === 1),
   config: looking(
-    '-l --list --get --get-all --get-regexp --local --show-origin --show-scope --bool --int',
+    '-l --list --get --get-all --get-regexp --local --global --show-origin --show-scope --bool --int',
     (flags) =>
       flags.has('-l --list --get --get-all --get-regexp') ||
       verbIs(/^(get|list)$/)(flags) ||
@@ -90,11 +91,10 @@ function shownBy(operand: Argument): FileUse[] {
 function searchedBy(flags: Flags): FileUse[] {
   const descent = flags.has('--no-index') ? {} : { ripgrep: ['--hidden', '--glob', '!.git'] };
   // An operand before `--` may be a revision, and a glob matches at any depth. Then everything is searched.
-  const paths = flags.operands
-    .slice(flags.separatorAt ?? flags.operands.length)
-    .filter((path) => searched(flags).includes(path));
+  const named = new Set(searched(flags));
+  const paths = flags.operands.slice(flags.separatorAt ?? Infinity).filter((path) => named.has(path));
   const isNarrowed = paths.length > 0 && paths.every(({ text }) => !/[*?:[]/.test(text));
-  return [...searched(flags), ...(isNarrowed ? [] : [literal('.')])]
+  return [...named, ...(isNarrowed ? [] : [literal('.')])]
     .flatMap(shownBy)
     .map((use) => ({ ...use, descent }));
 }
@@ -125,6 +125,8 @@ export function lookingBehaviour(subcommand: string, args: readonly Argument[]):
         .flatMap(shownBy)
         .map((use) => ({ ...use, fromRoot: false })),
     );
+  // A flag that is not known may take a file.
+  if (!flags.allKnown) files.push(...uses(flags.operands, 'mention'));
   if (subcommand === 'diff') files.push(...comparedBy(flags));
   const readOnly = flags.allKnown && !flags.unsure && files.every(({ access }) => access !== 'write');
   const shows =

@@ -21,8 +21,8 @@ const anything: Showing = { like: 'anything', args: [], objects: [] };
 function argumentsFor(flags: Flags, operands: readonly Argument[], separatorAt?: number): string[] {
   const texts = operands.map(({ text }) => text);
   // Listed with no renames, a search of the changes matches more commits, so a count would end it too early.
-  const isDropped = (name: string): boolean =>
-    flags.has('-S -G') && /^(-[#n]|--max-count|--skip)$/.test(name);
+  const searches = flags.has('-S -G');
+  const isDropped = (name: string): boolean => searches && /^(-[#n]|--max-count|--skip)$/.test(name);
   const chosen = flags.given
     .filter(({ name }) => chooses.has(name) && !isDropped(name))
     .flatMap(({ name, value }) => {
@@ -86,6 +86,11 @@ export function showingOf(subcommand: string, flags: Flags): Showing | undefined
 }
 
 /** What a subcommand that does not only look prints or packs of tracked files. */
-export function packedBy(subcommand: string): Showing | undefined {
-  return /^(archive|bundle|fast-export|format-patch|range-diff)$/.test(subcommand) ? anything : undefined;
+export function packedBy(subcommand: string, flags: Flags): Showing | undefined {
+  const packs = /^(archive|bundle|fast-export|format-patch|range-diff)$/.test(subcommand);
+  const offersHunks =
+    /^(add|checkout|commit|reset|restore|stash)$/.test(subcommand) && flags.has('-p --patch');
+  return packs || offersHunks || (subcommand === 'commit' && flags.has('-v --verbose'))
+    ? anything
+    : undefined;
 }

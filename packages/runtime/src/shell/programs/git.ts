@@ -1,9 +1,9 @@
 import { type Argument, joined, literal } from '../argument.ts';
-import { type Behaviour, byName, listOf, type Program, uses } from '../behaviour.ts';
+import { byName, listOf, type Program, uses } from '../behaviour.ts';
 import { flagReader } from '../flags.ts';
+import { changingBehaviour } from './git-changing.ts';
 import { lookingBehaviour } from './git-looking.ts';
-import { packedBy } from './git-showing.ts';
-import { hostsIn, mentions } from './others.ts';
+import { withoutLeadingFlags } from './others.ts';
 
 const readGlobal = flagReader(
   `-Ppv -Cc= --no-pager --paginate --no-optional-locks --literal-pathspecs --no-replace-objects --bare --git-dir=
@@ -16,38 +16,17 @@ const harmlessSetting = /^(color\.\w+=\w+|core\.quotepath=\w+|core\.pager=(cat)?
 /** Subcommands that can lose work or publish it, and the arguments with which they do. */
 const destructive = byName({
   [`push reset clean restore rebase rm config filter-branch filter-repo gc prune reflog update-ref replace send-email
-    difftool mergetool credential`]: /^/,
+    difftool mergetool credential checkout-index read-tree subtree p4 svn`]: /^/,
   switch: /(^| )(-\w*[fC]|--force\S*|--discard-changes)( |$)/,
   // A rule on `git checkout *` would cover `git checkout .`, and one on `git branch *` would cover `-D`.
   'checkout branch tag': /^(?!-[ab] )|(^| )(-\w*[dDfM]|--delete|--force)/,
-  'stash worktree remote submodule': /^(drop|clear|remove|rm|prune|deinit|set-url|foreach)\b/,
+  'stash worktree remote submodule lfs': /^(drop|clear|remove|rm|prune|deinit|set-url|foreach|migrate)\b/,
   bisect: /^run\b/,
 });
 /** A rule on `git stash *` would cover `git stash clear`, so the next word is part of what is similar. */
 const withVerbs = listOf(
   'stash worktree remote submodule bisect notes lfs sparse-checkout checkout branch tag',
 );
-
-const readChange = flagReader('-mx= -F< --message= --file< --exec= --cached');
-
-function change(subcommand: string, args: readonly Argument[]): Behaviour {
-  const flags = readChange(args);
-  const [verb, ...rest] = args;
-  if (subcommand === 'rebase') return { scripts: flags.values('-x --exec') };
-  if (subcommand === 'bisect' && verb?.text === 'run') return { starts: [rest] };
-  if (subcommand === 'submodule' && verb?.text === 'foreach') {
-    return { scripts: [joined(rest.slice(rest.findIndex(({ text }) => !text.startsWith('-'))))] };
-  }
-  const overwrites = /^(mv|restore)$/.test(subcommand) || (subcommand === 'rm' && !flags.has('--cached'));
-  const written = overwrites
-    ? flags.operands
-    : flags.operands.slice(subcommand === 'checkout' ? (flags.separatorAt ?? Infinity) : Infinity);
-  return {
-    files: [...flags.files, ...uses(written, 'write'), ...mentions(flags.operands)],
-    hosts: hostsIn(args),
-    shows: packedBy(subcommand),
-  };
-}
 
 function stemOf(subcommand: string, args: readonly Argument[]): number | undefined {
   if (destructive.get(subcommand)?.test(joined(args).text)) return undefined;
@@ -73,7 +52,7 @@ export const git: Program = (args, name) => {
   if (!first) return { readOnly: isPlain };
 
   const subcommand = first.text;
-  const behaviour = lookingBehaviour(subcommand, rest) ?? change(subcommand, rest);
+  const behaviour = lookingBehaviour(subcommand, rest) ?? changingBehaviour(subcommand, rest);
   const stem = isPlain ? stemOf(subcommand, rest) : undefined;
   const definesAlias = settings.some(({ text, known }) => !known || /^(alias|include)/i.test(text));
   const namesProgram = rest.some(
@@ -95,7 +74,10 @@ export const git: Program = (args, name) => {
     enters: globals.values('-C'),
     files: [...(behaviour.files ?? []), ...uses(globals.values('--git-dir --work-tree'), 'read')],
     scripts: [...(behaviour.scripts ?? []), ...settings.flatMap(commandIn)],
-    spellings: [[literal(name), ...globals.operands]],
+    spellings: [
+      [literal(name), ...globals.operands],
+      ...(globals.allKnown ? [] : withoutLeadingFlags([literal(name)], args)),
+    ],
     usesRepository: true,
     does: `git ${subcommand}`,
   };

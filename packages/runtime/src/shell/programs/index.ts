@@ -1,8 +1,10 @@
 import { type Argument, joined, literal } from '../argument.ts';
 import { type Behaviour, listOf, splitting } from '../behaviour.ts';
+import { archives } from './archives.ts';
 import { awk } from './awk.ts';
 import { builtins } from './builtins.ts';
 import { git } from './git.ts';
+import { interpreters } from './interpreters.ts';
 import { others, unlisted } from './others.ts';
 import { readers } from './readers.ts';
 import { searchers } from './searchers.ts';
@@ -15,6 +17,8 @@ const programs = new Map([
   ...readers,
   ...searchers,
   ...writers,
+  ...archives,
+  ...interpreters,
   ...wrappers,
   ...builtins,
   ...subcommands,
@@ -44,12 +48,21 @@ export function behaviourOf(name: string, args: readonly Argument[], input?: Arg
   return known && keepsLines.test(text) ? { ...behaviour, lists: splitting(input?.among) } : behaviour;
 }
 
-/** `python3.12` and `tsx@4` count as `python` and `tsx`. */
+/** On BSD systems, GNU's programs have a `g` before their names. */
+const gnuName = /^g(?=(cat|head|tail|sort|ls|cp|mv|ln|rm|tee|tar|chmod|touch|xargs|env)$)/;
+
+/** `python3.12`, `tsx@4`, `mkfs.ext4` and `grm` count as `python`, `tsx`, `mkfs` and `rm`. */
 function behaviourOfAlike(name: string, args: readonly Argument[]): Behaviour {
-  const family = name.replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*|\.exe)$/, '');
+  const family = name.replace(gnuName, '').replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*|\.exe)$|(?<=^mkfs)\..*/, '');
   const alike = programs.get(family)?.(args, family);
   // A name that is only like a known one earns its suspicions, and none of its trust.
   return alike
-    ? { ...alike, readOnly: false, inert: false, wraps: alike.wraps && 'runner' }
+    ? {
+        ...alike,
+        readOnly: false,
+        inert: false,
+        wraps: alike.wraps && 'runner',
+        spellings: [...(alike.spellings ?? []), ...(gnuName.test(name) ? [[literal(family), ...args]] : [])],
+      }
     : unlisted(args, name);
 }

@@ -1,5 +1,5 @@
 import { literal } from '../argument.ts';
-import { byName, type Descent, globbed, type Program, uses } from '../behaviour.ts';
+import { byName, type Descent, globbed, type Program, skipping, uses } from '../behaviour.ts';
 import { type Flags, flagReader, usingFiles } from '../flags.ts';
 
 const common = '--help --version';
@@ -71,9 +71,8 @@ const readDiff =
 
 const diff: Program = (args) => {
   const flags = readDiff(args);
-  const skipped = flags.values('-x --exclude').map(({ text }) => text);
   const maxDepth = flags.has('-r --recursive') ? undefined : 1;
-  const descent = { followsLinks: true, maxDepth, skipFiles: skipped, skipFolders: skipped };
+  const descent = { ...skipping(flags.values('-x --exclude')), followsLinks: true, maxDepth };
   return usingFiles(
     flags,
     uses([...flags.operands, ...flags.values('--from-file --to-file')], 'read', descent),
@@ -94,6 +93,17 @@ const jq: Program = (args) => {
   const loadsModules =
     fromFile || filterText?.known === false || /\b(import|include)\s*["#]/.test(filterText?.text ?? '');
   return loadsModules ? { ...behaviour, readOnly: false, stem: undefined } : behaviour;
+};
+
+const readYq = flagReader('-ienNPr -opI= --inplace --in-place --output-format= --input-format=');
+
+/** Several programs have this name, and an expression can load any file, so it is never read-only. */
+const yq: Program = (args) => {
+  const flags = readYq(args);
+  const operands = flags.operands.filter(({ text }, at) => at > 0 || !/^(e|ea|eval|eval-all)$/.test(text));
+  const edited = flags.has('-i --inplace --in-place') ? operands.slice(1) : [];
+  const files = [...uses(operands, 'mention'), ...uses(operands.slice(1), 'read'), ...uses(edited, 'write')];
+  return { ...usingFiles(flags, files), readOnly: false };
 };
 
 const levels = (flags: Flags, names: string): number | undefined =>
@@ -134,6 +144,9 @@ export const readers: Map<string, Program> = byName({
   md5: reader('-qr -s='),
   'base64 base32': reader('-dD -wb= -i< -o> --decode --wrap= --input< --output>'),
   'zcat gzcat bzcat xzcat': reader('-fq'),
+  'bat batcat': reader('-Anp -lr= --plain --number --language= --line-range= --style= --color='),
+  shuf: reader('-rz -n= -o> --head-count= --output>'),
+  iconv: reader('-cs -ft= -o> --from-code= --to-code= --output>'),
   'less more': reader('-FNRSXr'),
   sort: reader(`-bcCdfghimMnrRsuVz -ktS= -oT> --output> --temporary-directory> --key= --field-separator= --reverse --unique
     --numeric-sort --general-numeric-sort --human-numeric-sort --version-sort --month-sort --random-sort --stable
@@ -144,6 +157,7 @@ export const readers: Map<string, Program> = byName({
   xxd,
   diff,
   jq,
+  yq,
   ls: lister(
     `-1aAbBcCdefFgGhHikIlLmnNoOpPqQrRsStTuUvwxX@ --all --almost-all --color? --classify? --directory --human-readable
     --inode --recursive --reverse --size --sort= --time= --time-style= --full-time --group-directories-first
@@ -163,6 +177,11 @@ export const readers: Map<string, Program> = byName({
       skipFolders: flags.values('-I').flatMap(({ text }) => text.split('|')),
     }),
   ),
+  'eza exa lsd': lister('-1aAdFhlRT -L= --all --long --tree --recurse --level=', (flags) =>
+    flags.has('-R -T --tree --recurse')
+      ? { namesOnly: true, maxDepth: levels(flags, '-L --level') }
+      : undefined,
+  ),
   du: lister(
     '-aAbchHkLmPsSx -dBt= --all --apparent-size --bytes --total --human-readable --summarize --max-depth= --exclude= --si',
     (flags) =>
@@ -170,7 +189,7 @@ export const readers: Map<string, Program> = byName({
         ? undefined
         : { namesOnly: true, followsLinks: flags.has('-L'), maxDepth: levels(flags, '-d --max-depth') },
   ),
-  'echo true false : pwd sleep basename dirname seq expr tr which type whoami id groups uname arch nproc uptime tty':
+  'echo true false : pwd sleep basename dirname seq expr tr which type whoami id groups uname nproc uptime tty':
     harmless,
   date: printer('-uRj -dv= -I? -r< --utc --date= --iso-8601? --rfc-3339= --rfc-email', /^\+/),
   hostname: printer('-fsdiI --fqdn --short', /^(?!)/),

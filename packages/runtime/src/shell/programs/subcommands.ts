@@ -1,7 +1,9 @@
 import { type Argument, literal } from '../argument.ts';
 import { type Behaviour, byName, type Program } from '../behaviour.ts';
 import { flagReader } from '../flags.ts';
-import { interpreter, isDestructive, isVerb, mentions, withoutLeadingFlags } from './others.ts';
+import { interpreter } from './interpreters.ts';
+import { mentions } from './mentions.ts';
+import { isDestructive, isVerb, withoutLeadingFlags } from './others.ts';
 import { npx, wrapper } from './wrappers.ts';
 
 interface Subcommands {
@@ -52,7 +54,7 @@ function withSubcommands(table: Subcommands): Program {
     if (runner) return { ...runner(rest, name), spellings, does: 'npx' };
     if (interprets?.test(subcommand)) return { ...interpreter(rest, name), spellings };
     return {
-      files: mentions([...verbs.filter((verb) => !isVerb(verb)), ...rest]),
+      files: mentions(args.filter((arg) => !verbs.includes(arg) || !isVerb(arg))),
       stem: isClear && !loses(verbs) ? 1 + args.length - rest.length : undefined,
       readOnly: args.every(({ known }) => known) && looks?.test(args.map(({ text }) => text).join(' ')),
       spellings,
@@ -70,8 +72,9 @@ function withTasks(notation: string): Program {
     // Other tasks usually follow `clean`, and a rule on `clean *` would cover them.
     const isClear =
       last && last.text !== 'clean' && tasks.every((task) => isVerb(task) && !isDestructive(task));
+    const named = new Set<Argument>(tasks.filter(isVerb));
     return {
-      files: mentions(args.filter((arg) => !tasks.includes(arg) || !isVerb(arg))),
+      files: mentions(args.filter((arg) => !named.has(arg))),
       stem: isClear ? 2 + args.indexOf(last) : undefined,
       spellings: tasks.slice(0, 8).map((task) => [literal(name), ...args.slice(args.indexOf(task))]),
     };
@@ -79,10 +82,19 @@ function withTasks(notation: string): Program {
 }
 
 const pythonRunner = wrapper(
-  '-qm -p= --quiet --frozen --locked --no-sync --all-extras --with= --extra= --group= --python= --package= --project=',
-  { wraps: 'runner' },
+  `-qmnvU -p= --quiet --verbose --module --frozen --locked --offline --isolated --active --exact --no-sync --no-cache
+  --no-project --no-progress --dev --no-dev --only-dev --all-extras --all-groups --all-packages --no-default-groups
+  --refresh --upgrade --with= --with-editable= --with-requirements= --extra= --group= --only-group= --no-group=
+  --python= --package= --project= --from= --spec= --env-file< --directory=`,
+  { wraps: 'runner', enters: '--directory' },
 );
-const installs = { 'i add': 'install', 'run-script rum urn': 'run', 't tst': 'test', x: 'exec' };
+const installs = {
+  'i in add': 'install',
+  'un r rm remove': 'uninstall',
+  'run-script rum urn': 'run',
+  't tst': 'test',
+  x: 'exec',
+};
 const packageGroups = /^(run|config|cache|pkg|global|store|workspaces|pm|create|init)$/;
 
 /** Tools whose first argument is a path or a pattern, and never a subcommand. */
@@ -118,6 +130,13 @@ export const subcommands: Map<string, Program> = byName({
     runners: { run: wrapper('-np= --name= --prefix= --no-capture-output', { wraps: 'runner' }) },
   }),
   bundle: withSubcommands({ runners: { exec: wrapper('', { wraps: 'runner' }) } }),
+  'rails mix dart flutter heroku lein': withSubcommands({
+    groups: /^pub$/,
+    interprets: /^(run|runner|r|console|c|eval|repl)$|\.(dart|exs)$/,
+  }),
+  prisma: withSubcommands({ groups: /^(migrate|db)$/ }),
+  dotnet: withSubcommands({ groups: /^(tool|nuget|ef( \S+)?)$/, interprets: /^(fsi|script)$/ }),
+  direnv: withSubcommands({ runners: { exec: wrapper('', { own: 1 }) } }),
   go: withSubcommands({
     globals: '-C=',
     groups: /^(mod|tool|work)$/,
@@ -149,7 +168,7 @@ export const subcommands: Map<string, Program> = byName({
     globals: '--project=',
     groups: /^(?!.*\b(list|show|describe)$)\S+( \S+){0,4}$/,
   }),
-  [`cargo rustup gem composer dotnet mix swift bazel turbo nx terraform tofu pulumi
+  [`cargo rustup gem composer swift bazel turbo nx terraform tofu pulumi
     brew apt apt-get dnf yum apk systemctl svn hg`]: withSubcommands({
     globals: '-qvy -fp= --quiet --verbose --offline --locked',
   }),

@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { type Argument, foundFor, joined, literal } from '../argument.ts';
 import { type Behaviour, byName, type Program, splitting } from '../behaviour.ts';
 import { type Flags, flagReader } from '../flags.ts';
+import { mentions } from './mentions.ts';
+import { withoutLeadingFlags } from './others.ts';
 
 interface Wrapping {
   wraps?: Behaviour['wraps'];
@@ -38,6 +40,15 @@ export function wrapper(notation: string, wrapping: Wrapping = {}): Program {
   const read = flagReader(`${notation} --help --version`, { inOrder: true });
   return (args) => wrapped(read(args), wrapping);
 }
+
+/** Starts a command after flags that are too many to list, so each guess at where it starts counts. */
+const launcher: Program = (args) => ({
+  files: mentions(args),
+  starts: args[0]?.start.startsWith('-') ? withoutLeadingFlags([], args) : args.length > 0 ? [[...args]] : [],
+});
+
+/** Any of its arguments may be a script that it runs. */
+const scriptRunner: Program = (args) => ({ scripts: args.filter(({ start }) => !start.startsWith('-')) });
 
 const readEnv = flagReader('-i0v -uCSP= --ignore-environment --null --unset= --chdir= --split-string=', {
   inOrder: true,
@@ -115,6 +126,7 @@ const shell: Program = (args) => {
   for (let arg = args[0]; arg?.known && /^[-+]/.test(arg.text); arg = args[++at]) {
     if (arg.text === '--version') return { readOnly: true, does: 'version' };
     if (!arg.text.startsWith('--')) letters += arg.text;
+    if (arg.text === '--command') letters += 'c';
     if (/^([-+][a-zA-Z]*[oO][a-zA-Z]*|--rcfile|--init-file)$/.test(arg.text)) at++;
   }
   const [first, ...rest] = args.slice(at);
@@ -130,7 +142,7 @@ export function sourcing(file: Argument, args: readonly Argument[]): Behaviour {
   if (!file.known || /^\/(dev|proc)\//.test(file.text)) return { unknown: 'program' };
   const asProgram = [file.text.replace(/^(?![./])/, './'), posix.basename(file.text)];
   return {
-    files: [{ file, access: 'read' }, ...args.map((arg) => ({ file: arg, access: 'mention' as const }))],
+    files: [{ file, access: 'read' }, ...mentions(args)],
     spellings: asProgram.map((program) => [literal(program), ...args]),
   };
 }
@@ -147,7 +159,12 @@ export const wrappers: Map<string, Program> = byName({
     own: 1,
   }),
   nice: wrapper('-# -n= --adjustment=', { wraps: 'harmless' }),
-  'nohup setsid caffeinate unbuffer chronic busybox cross-env': wrapper('-dfimsw', { wraps: 'runner' }),
+  'nohup setsid unbuffer chronic busybox cross-env corepack': wrapper('-fpw', { wraps: 'runner' }),
+  caffeinate: wrapper('-dimsu -tw=', { wraps: 'runner' }),
+  'unshare nsenter systemd-run fakeroot proot firejail ssh-agent xcrun entr dotenv': launcher,
+  'hyperfine concurrently nodemon': scriptRunner,
+  // On macOS it starts a command for another processor.
+  arch: (args, name) => (args.length > 0 ? launcher(args, name) : { readOnly: true, stem: 1 }),
   stdbuf: wrapper('-ioe= --input= --output= --error=', { wraps: 'runner' }),
   ionice: wrapper('-t -cn='),
   'taskset chrt chroot': wrapper('-acfr', { own: 1 }),

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
-import { literal } from '../argument.ts';
-import { byName, type FileUse, type Program, uses } from '../behaviour.ts';
+import { type Argument, literal } from '../argument.ts';
+import { byName, type FileUse, type Program, skipping, uses } from '../behaviour.ts';
 import { flagReader, usingFiles } from '../flags.ts';
+import { hostsIn, mentions } from './mentions.ts';
 
 interface Writing {
-  /** The flags with which it goes through folders. */
-  recursive?: string;
+  /** The flags with which it goes through folders, unless it always does. */
+  recursive?: string | true;
   /** Its first operand is a mode or an owner. */
   setting?: boolean;
   /** What it overwrites or removes is gone, so only the same command is similar. */
@@ -20,7 +21,10 @@ function writer(notation: string, { recursive = '', setting, destructive }: Writ
     // A mode such as `-x` reads as a flag, and then every operand is a file.
     const hasSetting = setting && flags.allKnown && !flags.has('--reference');
     const paths = flags.operands.slice(hasSetting ? 1 : 0);
-    const behaviour = usingFiles(flags, uses(paths, 'write', flags.has(recursive) ? {} : undefined));
+    const behaviour = usingFiles(
+      flags,
+      uses(paths, 'write', recursive === true || flags.has(recursive) ? {} : undefined),
+    );
     return { ...behaviour, readOnly: false, stem: destructive ? undefined : 1 };
   };
 }
@@ -59,6 +63,57 @@ const copier: Program = (args, name) => {
   return flags.has('--parents') ? { ...behaviour, unknown: 'file' } : behaviour;
 };
 
+const readRsync =
+  flagReader(`-efBT= --rsh= --filter= --exclude= --include= --exclude-from< --include-from< --files-from<
+  --log-file> --recursive --archive --copy-links --remove-source-files`);
+const readScp = flagReader('-cFiJloPS=');
+
+/** Copies as `cp` does, where a path is on this machine. */
+const remoteCopier: Program = (args, name) => {
+  const flags = (name === 'scp' ? readScp : readRsync)(args);
+  const isLocal = ({ start }: Argument): boolean => !/^[^/]*:/.test(start);
+  const sources = flags.operands.slice(0, -1);
+  const local = sources.filter(isLocal);
+  const targets = flags.operands.slice(-1).filter(isLocal);
+  // An earlier `--include` could take back what is excluded.
+  const excluded = flags.has('-f --filter --include --include-from') ? [] : flags.values('--exclude');
+  const followsLinks = name === 'scp' || flags.has('-L --copy-links');
+  const descent = flags.has('-r -a --recursive --archive')
+    ? { ...skipping(excluded), followsLinks }
+    : undefined;
+  const files = [
+    ...flags.files,
+    ...mentions(flags.values('-i -F')),
+    ...uses(local, 'read', descent),
+    ...uses(flags.has('--remove-source-files') ? local : [], 'write', descent),
+    ...uses(targets, 'write', args.some(({ text }) => text.startsWith('--del')) ? descent : undefined),
+    ...targets.flatMap((file) =>
+      local.map((copyOf): FileUse => ({ file, access: 'write', copyOf, descent })),
+    ),
+  ];
+  return { files, hosts: hostsIn(args) };
+};
+
+const readPatch = flagReader(
+  '-pBDFVYz= -i< -or> -d= --input< --output> --reject-file> --directory= --strip=',
+);
+
+/** Without an operand, the files that it changes are named in the patch alone. */
+const patch: Program = (args) => {
+  const flags = readPatch(args);
+  const enters = flags.values('-d --directory');
+  const changed = flags.operands.length > 0 ? flags.operands.slice(0, 1) : enters.map(() => literal('.'));
+  return { enters, files: [...flags.files, ...uses(changed, 'write'), ...uses(flags.operands, 'read')] };
+};
+
+const readSplit = flagReader('-abClnpt= --bytes= --lines= --number= --suffix-length=');
+
+const split: Program = (args) => {
+  const flags = readSplit(args);
+  const [file = literal('-'), prefix = literal('x')] = flags.operands;
+  return usingFiles(flags, [...uses([file], 'read'), ...uses([prefix], 'write')]);
+};
+
 const dd: Program = (args) => ({
   files: args.flatMap((arg): FileUse[] => {
     if (!arg.known) return [{ file: arg, access: 'write' }];
@@ -67,47 +122,21 @@ const dd: Program = (args) => ({
   }),
 });
 
-const readCompressor = flagReader('-S= --suffix= --stdout --recursive');
-
-const compressor: Program = (args) => {
-  const flags = readCompressor(args);
-  const descent = flags.has('-r --recursive') ? {} : undefined;
-  const replaced = flags.has('-c -l -t --stdout') ? [] : flags.operands;
-  const files = [...uses(flags.operands, 'read', descent), ...uses(replaced, 'write', descent)];
-  return { ...usingFiles(flags, files), readOnly: false };
-};
-
-const readTar = flagReader('-fCT= --file= --directory= --files-from= --exclude= --create --extract --list');
-
-const tar: Program = ([first, ...rest]) => {
-  const flags = readTar(
-    first ? [/^[a-z]+$/i.test(first.text) ? literal(`-${first.text}`) : first, ...rest] : [],
-  );
-  const folders = flags.values('-C --directory');
-  const archives = flags.values('-f --file');
-  if (!flags.has('-c -r -u --create')) {
-    const extracts = flags.has('-x --extract');
-    return { files: [...uses(archives, 'read'), ...uses(folders, extracts ? 'write' : 'read')] };
-  }
-  const skipped = flags.values('--exclude').map(({ text }) => text);
-  const members = uses(flags.operands, 'read', { skipFiles: skipped, skipFolders: skipped });
-  const isListed = flags.has('-T --files-from') || folders.length > 0;
-  return { files: [...uses(archives, 'write'), ...members], unknown: isListed ? 'file' : undefined };
-};
-
 export const writers: Map<string, Program> = byName({
   rm: writer('--recursive', { recursive: '-r -R --recursive', destructive: true }),
+  'rimraf trash srm': writer('', { recursive: true, destructive: true }),
   'rmdir unlink': writer('', { destructive: true }),
   'shred truncate': writer('-sn= -r< --size= --reference<', { destructive: true }),
-  mkdir: writer('-m= --mode='),
+  'mkdir mkfifo': writer('-m= --mode='),
   touch: writer('-dtA= -r< --date= --reference<'),
-  tee: writer(''),
+  'tee sponge dos2unix unix2dos': writer(''),
   'chmod chown chgrp': writer('-RcfvhHLP --recursive --verbose --reference<', {
     recursive: '-R --recursive',
     setting: true,
   }),
   'cp mv ln install': copier,
-  'gzip gunzip bzip2 bunzip2 xz unxz': compressor,
+  'rsync scp': remoteCopier,
   dd,
-  tar,
+  patch,
+  split,
 });

@@ -1,18 +1,34 @@
 import type { Argument } from './argument.ts';
 import type { Step } from './step.ts';
-import { isScriptVariable, nameOf } from './variables.ts';
+import { isHarmless, isScriptVariable, nameOf } from './variables.ts';
 
 const alwaysNumbers = /^(S?RANDOM|SECONDS|EPOCHSECONDS|LINENO|PPID|E?UID)$/;
 const setByBash = /^(_|REPLY|OPTARG|MAPFILE)$/;
 
 /**
+ * What one script does with its variables.
+ *
  * Bash evaluates a variable in arithmetic as an expression, and a subscript in it, as in `a[$(...)]`, runs
  * commands. So arithmetic is known only if the script gives its variables nothing but numbers.
  */
-export class Arithmetic {
+export class Variables {
+  readonly #exported = new Set<string>();
   readonly #numbers = new Set<string>();
   readonly #texts = new Set<string>();
   readonly #uses: { name: string; step(): Step }[] = [];
+
+  /** Whether setting a variable leaves the environment of later programs as it is. */
+  isOwn(name: string): boolean {
+    return isScriptVariable(name) && !this.#exported.has(name);
+  }
+
+  changeNoProgram(assignments: readonly Argument[]): boolean {
+    return assignments.every((assignment) => isHarmless(assignment) || this.isOwn(nameOf(assignment)));
+  }
+
+  noteExport(assignments: readonly Argument[]): void {
+    for (const assignment of assignments) this.#exported.add(nameOf(assignment));
+  }
 
   noteAssignment(assignment: Argument): void {
     const isNumber = (assignment.known ? /^\w+=-?\d+$/ : /^\w+\+?=\$\(\([^()]*\)\)$/).test(assignment.text);
@@ -26,7 +42,7 @@ export class Arithmetic {
     );
     if (/[`'"\\[{]|\$[^a-z_]/i.test(plain)) step().doubt('program');
     for (const [, name = '', assigned] of plain.matchAll(/(?<![\w#])([a-z_]\w*)(\s*=(?!=))?/gi)) {
-      if (assigned && isScriptVariable(name)) this.#numbers.add(name);
+      if (assigned && this.isOwn(name)) this.#numbers.add(name);
       this.#uses.push({ name, step });
     }
   }
