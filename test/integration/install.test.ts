@@ -1,9 +1,11 @@
 import { existsSync, globSync, readFileSync } from 'node:fs';
+import { mkdtempDisposable } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { entryPoints, nameInRoot, packageFolders, readManifest } from '../../scripts/packages.ts';
 import { root } from '../../scripts/run.ts';
 import { button, openPage, run, start } from '../support/as-user.ts';
@@ -21,21 +23,34 @@ const coreImports = packageFolders
   .map(({ specifier }) => specifier)
   .filter((specifier) => !/\.css$|\/adapters\/|\/postgres$/.test(specifier));
 
-/** A new Vite app outside the checkout, with the README's two snippets on free ports. */
-async function newApp(installs: string[]) {
-  const folder = temporaryFolder();
+/** A new Vite project outside the checkout. */
+async function install(folder: string, installs: string[]): Promise<string> {
+  const { devDependencies } = readManifest('.');
+  const own = ['react', 'react-dom', 'vite', '@types/node', '@types/react'];
+  const dependencies = Object.fromEntries(own.map((name) => [name, devDependencies[name]]));
+  writeFiles(folder, { 'package.json': JSON.stringify({ type: 'module', dependencies }) });
+  await run(folder, ['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...installs]);
+  return folder;
+}
+
+// This install builds everything anew and is the longest step of all, so it runs beside the test before its own.
+// npm clones the last commit, so it does not see changes that are not committed.
+let installedFromGit: Promise<string>;
+beforeAll(async () => {
+  const folder = await mkdtempDisposable(join(tmpdir(), 'countersign-test-'));
+  installedFromGit = install(folder.path, [`git+${pathToFileURL(root)}`]);
+  const settled = installedFromGit.catch(() => {});
+  return () => settled.then(() => folder.remove());
+});
+
+/** Writes an app from the README's two snippets, on free ports. */
+async function newApp(folder: string) {
   const [pagePort, serverPort] = await Promise.all([freePort(), freePort()]);
   const snippet = (language: string): string =>
     firstBlock(language).replace(/\b(5173|4100)\b/g, (port) =>
       String(port === '5173' ? pagePort : serverPort),
     );
-  const { devDependencies } = readManifest('.');
-  const own = ['react', 'react-dom', 'vite', '@types/node', '@types/react'];
   writeFiles(folder, {
-    'package.json': JSON.stringify({
-      type: 'module',
-      dependencies: Object.fromEntries(own.map((name) => [name, devDependencies[name]])),
-    }),
     'tsconfig.json': JSON.stringify({
       compilerOptions: {
         strict: true,
@@ -54,7 +69,6 @@ async function newApp(installs: string[]) {
     'src/App.tsx': snippet('tsx'),
     'server.ts': snippet('ts'),
   });
-  await run(folder, ['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...installs]);
   return { folder, port: String(pagePort), env: { XDG_DATA_HOME: temporaryFolder() } };
 }
 type App = Awaited<ReturnType<typeof newApp>>;
@@ -101,7 +115,8 @@ async function expectApprovedWrite({ folder, port, env }: App, viteCommand: stri
 }
 
 test("from tarballs, the command serves the demo and the README's app approves a write", async () => {
-  const app = await newApp((await pack(temporaryFolder())).map(({ path }) => path));
+  const tarballs = (await pack(temporaryFolder())).map(({ path }) => path);
+  const app = await newApp(await install(temporaryFolder(), tarballs));
   await expectImports(app, coreImports);
   await run(app.folder, [join(root, 'node_modules/.bin/tsc')]);
   await expectDemo(app);
@@ -109,9 +124,8 @@ test("from tarballs, the command serves the demo and the README's app approves a
   await expectApprovedWrite(app, 'preview');
 });
 
-// npm clones the last commit, so this does not see changes that are not committed.
 test("from a git URL, the command serves the demo and the README's app approves a write", async () => {
-  const app = await newApp([`git+${pathToFileURL(root)}`]);
+  const app = await newApp(await installedFromGit);
   await expectImports(app, coreImports.map(nameInRoot));
   await expectDemo(app);
   await expectMcpServer(app);
