@@ -27,7 +27,7 @@ const preview: Preview = {
           'ApprovalCard',
           ['Previews', 'Answers', 'States', 'Presets', 'Languages'],
           'ApprovalDialog',
-          'Build your own flow',
+          'Build your own flow', 'DiffPreview', 'ArtifactPanel', 'AttentionPill', 'ToolCallCard',
         ],
       },
     },

@@ -39,7 +39,7 @@ const benchmark: Benchmark = async () => {
   try {
     // The first socket sets the runtime's worker warming up.
     await stage.open(stage.ours);
-    await setTimeout(2000);
+    await setTimeout(6000);
 
     const floors: number[] = [];
     for (let round = 0; round < 3; round++) {

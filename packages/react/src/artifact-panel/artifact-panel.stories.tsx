@@ -123,7 +123,7 @@ export const OpensOnCreation: Story = {
 
 export const Parts: Story = {
   render: ({ artifacts }) => (
-    <ArtifactPanel.Root artifacts={artifacts}>
+    <ArtifactPanel.Root artifacts={artifacts} className="host-look">
       <ArtifactPanel.Title />
       <ArtifactPanel.Tabs>
         <ArtifactPanel.Tab value="preview">Live</ArtifactPanel.Tab>

@@ -37,10 +37,12 @@ export function ServedFrame({
     if (!outer || shown.current.url === url) return;
     const replaced = outer.length > 0 ? outer[0] : undefined;
     shown.current = { url, replaced };
+    // A page that is still arriving can swallow the next navigation, and has nothing in sight to keep.
+    if (!replaced) return setSrc(url);
     // Setting `src` would add a step to the host's history.
     outer.location.replace(url);
     // A page in an endless loop never gives way, so its frame is thrown out.
-    const timer = setTimeout(() => replaced?.closed === false && setSrc(url), stuckAfterMs);
+    const timer = setTimeout(() => !replaced.closed && setSrc(url), stuckAfterMs);
     return () => clearTimeout(timer);
   }, [url]);
 

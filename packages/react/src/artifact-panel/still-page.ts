@@ -9,7 +9,7 @@ export function stillPage(markup: string): string {
   const escaped = markup.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
   return (
     `<meta http-equiv="Content-Security-Policy" content="${policy}">` +
-    '<style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0}</style>' +
+    '<style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0;background:#fff}</style>' +
     `<iframe title="Artifact" sandbox srcdoc="<base target=_blank>${escaped}"></iframe>`
   );
 }

@@ -68,7 +68,7 @@ export const WithOtherSessions: Story = {
 export const FromParts: Story = {
   args: { pending: ['first', 'second'], onShow: fn() },
   render: ({ pending, onShow }) => (
-    <AttentionPill.Root pending={pending} onShow={onShow}>
+    <AttentionPill.Root pending={pending} onShow={onShow} className="host-look">
       <AttentionPill.Approvals />
       <AttentionPill.Messages />
     </AttentionPill.Root>

@@ -70,13 +70,15 @@ export const Root: Part<'div', AttentionOptions> = /* @__PURE__ */ forwardRef(fu
   const [root, setRoot] = useState<HTMLDivElement | null>(null);
   const view = useRef<Follower & { element: Element }>(undefined);
   const [atEnd, setAtEnd] = useState(true);
+  // A message can arrive between a scroll and the render that follows it.
+  const atEndNow = useRef(true);
   const [unseen, setUnseen] = useState<string[]>([]);
   const approvals = usePendingApprovals();
   const pending = given ?? approvals.map(({ callId }) => callId);
 
   const [ended, setEnded] = useState<string[]>([]);
   useSessionEvent((event) => {
-    if (event.type !== 'message' || atEnd) return;
+    if (event.type !== 'message' || atEndNow.current) return;
     const { id, role, streaming } = event.message;
     if (role !== 'user' && !streaming) setEnded((ids) => [...new Set(ids).add(id)]);
   });
@@ -90,6 +92,7 @@ export const Root: Part<'div', AttentionOptions> = /* @__PURE__ */ forwardRef(fu
     if (root.popover) root.togglePopover(true);
     const element = (scroller instanceof Element ? scroller : scroller?.current) ?? scrollerAround(root);
     const report = (isAtEnd: boolean): void => {
+      atEndNow.current = isAtEnd;
       setAtEnd(isAtEnd);
       place(root, element);
     };

@@ -97,7 +97,7 @@ export const SeveralFiles: Story = {
 export const NewFile: Story = {
   args: newFile,
   async play({ canvas }) {
-    await canvas.findByRole('button', { name: /^\d+ more characters, \d+ lines$/ }, patience);
+    await canvas.findByRole('button', { name: /^[\d,]+ more characters, \d+ lines$/ }, patience);
   },
 };
 

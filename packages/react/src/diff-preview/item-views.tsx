@@ -3,6 +3,7 @@ import type { DiffFile, DiffLayout, DiffRow } from '@countersign/protocol';
 import type { ReactNode } from 'react';
 import { arrowDownIcon, arrowUpIcon, chevronDownIcon, Icon } from '../primitives/icons.tsx';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
+import { useMoreText } from '../primitives/long-text.tsx';
 import { Counts, Title } from './file-title.tsx';
 import { type Item, rowsOf } from './items.ts';
 import { type Diff, useDiff } from './root.tsx';
@@ -151,15 +152,13 @@ function Rows(shown: Shown): ReactNode {
   return SplitRows ? <SplitRows rows={rows} /> : rows.map((row, index) => <Row key={index} row={row} />);
 }
 
-function More({ item, state, store, t }: Shown): ReactNode {
+function More({ item, state, store }: Shown): ReactNode {
   const { characters = 0, lines = 0 } = state.layout?.opening ?? {};
+  const words = useMoreText();
   return (
     <button type="button" dir="auto" onClick={() => store.update(item.file, { expanded: true })}>
       <Icon path={chevronDownIcon} />
-      {t('diffPreview.more', {
-        characters: t('diffPreview.moreCharacters', { count: characters }),
-        lines: t('diffPreview.moreLines', { count: lines }),
-      })}
+      {words(characters, lines)}
     </button>
   );
 }

@@ -11,7 +11,6 @@ import { classNames } from './parts.ts';
 interface Surroundings {
   container: Element | ShadowRoot;
   attributes: { dir: string; lang?: string; 'data-cs-theme'?: string; style: CSSProperties };
-  opener: Element | null;
 }
 
 /** A portal leaves its ancestors behind, so what they set is carried over. A shadow root holds the stylesheet. */
@@ -30,7 +29,6 @@ function surroundingsOf(anchor: HTMLElement): Surroundings {
   return {
     container,
     attributes: { dir: here.direction, lang, 'data-cs-theme': theme, style: Object.fromEntries(variables) },
-    opener: focusedElement(),
   };
 }
 
@@ -58,8 +56,17 @@ function keepTabInside(layer: HTMLElement, event: KeyboardEvent): void {
 export function DialogLayer(props: DialogProps & { anchor: HTMLElement }): ReactNode {
   const { title, onClose, onOpen, size = 'medium', bare, role = 'dialog' } = props;
   const t = useStrings(commonStrings);
-  const [{ container, attributes, opener }] = useState(() => surroundingsOf(props.anchor));
+  const { anchor } = props;
+  const [opener] = useState(focusedElement);
+  const [{ container, attributes }, setSurroundings] = useState(() => surroundingsOf(anchor));
   const [layer, setLayer] = useState<HTMLElement | null>(null);
+
+  useEffect(() => {
+    const observer = new MutationObserver(() => setSurroundings(surroundingsOf(anchor)));
+    for (let above = anchor.parentElement; above; above = above.parentElement)
+      observer.observe(above, { attributeFilter: ['data-cs-theme', 'dir', 'lang'] });
+    return () => observer.disconnect();
+  }, [anchor]);
 
   useEffect(() => {
     if (!layer) return;

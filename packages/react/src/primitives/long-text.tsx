@@ -14,6 +14,15 @@ function openingOf(text: string): string {
   return text.slice(opening.length) === '\n' ? text : opening;
 }
 
+/** Words what lies beyond an opening: "1,460 more characters, 40 lines". */
+export function useMoreText(): (characters: number, lines: number) => string {
+  const t = useStrings(commonStrings);
+  const locale = useLocale() ?? 'en';
+  const counted = (count: number) => ({ count, number: count.toLocaleString(locale) });
+  return (characters, lines) =>
+    t('common.moreLines', { characters: t('common.moreCharacters', counted(characters)), ...counted(lines) });
+}
+
 export interface LongTextProps {
   text: string;
   /** Words in a person's language, not code. */
@@ -24,11 +33,10 @@ export interface LongTextProps {
 /** Text from an agent or a program. A long one shows its opening, says how much follows, and expands. */
 export function LongText({ text, prose, className }: LongTextProps): ReactNode {
   const t = useStrings(commonStrings);
-  const locale = useLocale() ?? 'en';
+  const more = useMoreText();
   const [expanded, setExpanded] = useState(false);
   const opening = openingOf(text);
   const rest = text.slice(opening.length);
-  const counted = (count: number) => ({ count, number: count.toLocaleString(locale) });
   return (
     <div className={classNames('cs-long-text', className)} data-prose={prose || undefined}>
       <pre dir={prose ? 'auto' : 'ltr'} tabIndex={expanded ? 0 : undefined}>
@@ -43,10 +51,7 @@ export function LongText({ text, prose, className }: LongTextProps): ReactNode {
         >
           {expanded
             ? t('common.showLess')
-            : t('common.moreLines', {
-                characters: t('common.moreCharacters', counted(rest.length)),
-                ...counted(rest.replace(/^\n|\n$/g, '').split('\n').length),
-              })}
+            : more(rest.length, rest.replace(/^\n|\n$/g, '').split('\n').length)}
         </button>
       )}
     </div>

@@ -197,7 +197,7 @@ export const RightToLeft: Story = {
 export const FromParts: Story = {
   ...opened(calls.read, /"shop"/),
   render: (args) => (
-    <ToolCallCard.Root {...args}>
+    <ToolCallCard.Root {...args} className="host-look">
       <ToolCallCard.Summary /> <ToolCallCard.Trigger>Details</ToolCallCard.Trigger>
       <ToolCallCard.Content>
         <ToolCallCard.Result />

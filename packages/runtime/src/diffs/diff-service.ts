@@ -20,22 +20,24 @@ import { DiffThread } from './diff-thread.ts';
 /** Up to this many bytes a side, a few edits are found faster here than a worker could start. */
 const smallBytes = 64 * 1024;
 
+/** Warming six grammars takes a core for over a second. A page that is opening, and any diff on it, go first. */
+const warmUpDelayMs = 3000;
+
 /** Compares files for cards and answers. Whatever could hold up the event loop goes to a worker. */
 export class DiffService {
   readonly #thread = new DiffThread();
-  #watched = false;
+  #warmUp: NodeJS.Timeout | undefined;
 
   /** Says that a page will ask for rows. From now on grammars and first pages are made ready ahead of it. */
   warm(): void {
-    if (!this.#watched) this.#thread.runAhead('warm');
-    this.#watched = true;
+    this.#warmUp ??= setTimeout(() => this.#thread.runAhead('warm'), warmUpDelayMs).unref();
   }
 
   /** The counts and hunks of each change. */
   async outline(changes: FileChange[]): Promise<FileOutline[]> {
     const outlines = await this.#outlines(changes);
     const [first] = changes;
-    if (this.#watched && first && !outlines[0]?.binary)
+    if (this.#warmUp && first && !outlines[0]?.binary)
       this.#thread.runAhead('prepare', ...pairOf(first), first.path);
     return outlines;
   }
@@ -87,6 +89,7 @@ export class DiffService {
   }
 
   close(): Promise<void> {
+    clearTimeout(this.#warmUp);
     return this.#thread.close();
   }
 

@@ -28,7 +28,8 @@ export function TrialReport({ trial: { output, exitCode, files, incomplete } }: 
     <div className="cs cs-preview">
       <div className="cs-approval-trial" role="status">
         <b>{t('approvalCard.trialTitle')}</b>
-        <span className="cs-muted">
+        {/* A run that was cut short does not show that nothing would change. */}
+        <span className="cs-muted" hidden={!!incomplete && files.length === 0}>
           {t(files.length > 0 ? 'approvalCard.trialFiles' : 'approvalCard.trialNothing', {
             count: files.length,
           })}
