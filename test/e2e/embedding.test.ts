@@ -1,54 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Page } from 'playwright';
 import { beforeAll, expect, test } from 'vitest';
 import type { Bundle } from '../support/bundle.ts';
 import { fixture, temporaryFolder, writeFiles } from '../support/fixture.ts';
 import { bundle, type HostPageOptions, hostPage } from '../support/host-page.ts';
-
-const app = `
-  import { ApprovalCard, ApprovalDialog, AttentionPill, CountersignProvider, DiffPreview } from '@countersign/react';
-  import { AuditLog, FullAccessBanner, ModeSwitch, PanicButton, PermissionsPanel, PlanView, ToolCallCard } from '@countersign/react';
-  import { StrictMode, version } from 'react';
-  const approval = {
-    id: 'a', callId: 'c', sessionId: 's', tool: 'refund', input: { amount: 4 }, digest: 'd', summary: 'Refund an order',
-    effects: [], risk: 'high', because: { text: 'It asks.' }, accepts: {}, askedAt: 0, expiresAt: 2e12,
-    choices: [{ decision: 'allow' }, { decision: 'deny' }],
-  };
-  const App = ({ token, dialog, extras }) => (
-    <StrictMode>
-      <CountersignProvider url="/countersign" token={() => token} sessionId="main">
-        {dialog ? <ApprovalDialog /> : <ApprovalCard />}
-        <AttentionPill />
-      </CountersignProvider>
-      <p id="version">{version}</p>
-      {extras && <ApprovalCard id="still" approval={approval} onAnswer={() => {}} autoFocus={false} />}
-      {extras && <DiffPreview path="a.txt" before="one" after="two" />}
-      {extras && <>
-        <ToolCallCard call={{ id: 'r', tool: 'build', status: 'running' }} output="Building" />
-        <PermissionsPanel rules={[{ id: 'r', source: 'host', rule: { action: 'deny', command: 'rm *' } }]} onAddRule={() => {}} />
-        <AuditLog page={{ rows: [{ seq: 1, time: 0, kind: 'mode', summary: 'Panic stop' }] }} />
-        <PlanView steps={[{ step: 'Build', status: 'pending' }]} />
-        <FullAccessBanner mode="full-access" /><ModeSwitch mode="plan" /><PanicButton onStoppedChange={() => {}} />
-      </>}
-    </StrictMode>
-  );`;
-
-const client = `${app}
-  import '@countersign/react/styles.css';
-  import { createRoot, hydrateRoot } from 'react-dom/client';
-  const has = (name) => new URLSearchParams(location.search).has(name);
-  let root = document.getElementById('root');
-  const element = <App token={root.dataset.token} dialog={has('dialog')} extras={has('hydrate')} />;
-  if (has('shadow')) {
-    const shadow = root.attachShadow({ mode: 'open' });
-    shadow.innerHTML = '<link rel="stylesheet" href="/style.css"><div data-cs-theme="dark" dir="rtl"></div>';
-    root = shadow.lastChild;
-    await new Promise((resolve) => shadow.firstChild.addEventListener('load', resolve));
-  }
-  if (has('hydrate')) hydrateRoot(root, element);
-  else createRoot(root).render(element);`;
+import { app, client } from './embedding-host.ts';
 
 const react18 = join(import.meta.dirname, '../support/react-18/node_modules');
 
@@ -60,19 +19,34 @@ beforeAll(async () => {
 
 async function open(path: string, options: HostPageOptions = {}, built = latest) {
   const world = await fixture({ files: { 'a.ts': 'export const a = 1;\n' } });
-  const result = world.session.call('edit_file', { path: 'a.ts', old_string: '1', new_string: '2' });
+  await world.session.call('create_checkpoint', { label: 'Start' });
+  const edit = { path: 'a.ts', old_string: '1', new_string: '2' };
+  const result = world.session.call('edit_file', edit, { callId: 'edit' });
   await world.question();
   const host = await hostPage(world.runtime, built, options);
   const { page, problems } = await host.open(path);
   const card = page.locator('[data-cs-approval]:not(#still)');
   await card.getByText('const').first().waitFor();
 
-  /** Goes through a menu, which loads on demand, and checks that the edit is made with nothing logged. */
+  /** Goes through a menu, which loads on demand, then takes the yes back in the panels, all with nothing logged. */
   async function allowsCleanly() {
     await card.getByRole('button', { name: 'More ways to say yes' }).click();
     await card.getByRole('menuitem', { name: 'This tool, for the session' }).click();
     expect((await result).status).toBe('done');
     await card.waitFor({ state: 'detached' });
+
+    const panels = page.locator('#panels');
+    await panels.getByRole('button', { name: /Edit a\.ts.*Allowed by you/ }).click();
+    await panels.locator('ins').waitFor();
+    await panels.getByLabel('Delete the rule').click();
+    await panels
+      .getByText(/ a rule \(session\)/)
+      .nth(1)
+      .waitFor();
+    await panels.getByText('Go back').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Rewind' }).click();
+    await page.getByText('1 file was put back.').waitFor();
+    expect(world.read('a.ts')).toBe('export const a = 1;\n');
     expect(problems).toEqual([]);
   }
   return { page, card, problems, allowsCleanly };
@@ -90,14 +64,9 @@ const computed = (page: Page, selector: string, properties: string[]) =>
     properties,
   );
 
-test("the dialog, its diff and its menu work under default-src 'self'", async () => {
-  const { allowsCleanly } = await open('/?dialog', { csp: "default-src 'self'" });
-  await allowsCleanly();
-});
-
 test('in a shadow root the dialog is styled, keeps its theme and direction, and holds focus', async () => {
   const { page, card, allowsCleanly } = await open('/?shadow&dialog', { head: '' });
-  expect(await computed(page, '[data-cs-approval]', ['background-color', 'direction'])).toEqual([
+  expect(await computed(page, '[data-cs-approval]:not(#still)', ['background-color', 'direction'])).toEqual([
     expect.stringContaining('rgb(20, 21, 24),rtl'),
   ]);
   for (const key of ['Shift+Tab', 'Tab', 'Tab', 'Shift+Tab', 'Shift+Tab']) {
@@ -109,7 +78,7 @@ test('in a shadow root the dialog is styled, keeps its theme and direction, and 
 
 test('the server renders it, and it hydrates under a strict CSP with no warning', async () => {
   const server = await bundle(
-    `${app} import { renderToString } from 'react-dom/server'; process.stdout.write(renderToString(<App extras />));`,
+    `${app} import { renderToString } from 'react-dom/server'; process.stdout.write(renderToString(<App />));`,
     { build: { ssr: true } },
   );
   const folder = temporaryFolder();
@@ -139,15 +108,15 @@ test('StrictMode opens one socket and sends one answer', async () => {
   ).toEqual([1]);
 });
 
-test('React 18 runs it', async () => {
+test("React 18 runs it, with the dialog, under default-src 'self'", async () => {
   const alias = { react: join(react18, 'react'), 'react-dom': join(react18, 'react-dom') };
   const built = await bundle(client, { mode: 'development', resolve: { alias } });
-  const { page, allowsCleanly } = await open('/?dialog', {}, built);
+  const { page, allowsCleanly } = await open('/?dialog', { csp: "default-src 'self'" }, built);
   expect(await page.locator('#version').textContent()).toMatch(/^18\.2\./);
   await allowsCleanly();
 });
 
-// The kinds of rule that Tailwind's preflight, Bootstrap's reboot and an opinionated page have.
+// What an opinionated page might do.
 const reset = `
   *, ::before, ::after { box-sizing: content-box; margin: 0; padding: 0; border: 0 solid; }
   body { font: italic 20px/2 serif; color: purple; text-align: center; letter-spacing: 1px; }
@@ -160,20 +129,33 @@ const reset = `
   summary { display: list-item; }
   svg { display: block; vertical-align: middle; }`;
 
-test("a page's own reset changes nothing in the card, and the stylesheet changes nothing in the page", async () => {
+const installed = (name: string): string =>
+  readFileSync(createRequire(import.meta.url).resolve(name), 'utf8');
+const pageStyles = {
+  reset,
+  tailwind: installed('tailwindcss/preflight.css'),
+  bootstrap: installed('bootstrap/dist/css/bootstrap.min.css'),
+};
+
+test("a page's styles change nothing in the kit, the kit's change nothing in the page, and it fits 320 px", async () => {
   const prose =
     '<main><h1>Host</h1><p>Text <code>code</code></p><button>Go</button><input><ul><li>One</ul></main>';
   const { page, card } = await open('/', { head: `<link rel="stylesheet" href="/style.css">${prose}` });
-  const outside = () => computed(page, 'main, main *', []);
-  const styled = await outside();
-  const toggle = (disabled: boolean) =>
-    page.evaluate((disabled) => Object.assign(document.styleSheets[0], { disabled }), disabled);
-
   await card.getByText('Details').click();
   await card.getByText('old_string').waitFor();
+  for (const last of ['[data-syntax]', 'ins:text("two")', '[role=switch]', '[role=timer]'])
+    await page.locator(last).first().waitFor();
+  await expect.poll(() => card.locator('[data-cs-part=diff-row]:not(:has([data-syntax]))').count()).toBe(0);
   await page.mouse.move(0, 0);
+
+  const spinning = () => page.evaluate(() => document.querySelector('.cs-spin')?.getAnimations().length);
+  expect(await spinning()).toBe(1);
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  expect(await spinning()).toBe(0);
+
   const look = [
     'font',
+    'color',
     'margin',
     'padding',
     'border-width',
@@ -182,14 +164,21 @@ test("a page's own reset changes nothing in the card, and the stylesheet changes
     'width',
     'height',
   ];
-  const inside = () => computed(page, '[data-cs-approval] :not(path)', look);
+  const inside = () => computed(page, '.cs :not(path, option, [hidden], [role=timer])', look);
   await page.addStyleTag({ content: 'body { margin: 8px !important }' });
   const before = await inside();
-  const sheet = await page.addStyleTag({ content: reset });
-  expect(await inside()).toEqual(before);
+  for (const [name, content] of Object.entries(pageStyles)) {
+    const sheet = await page.addStyleTag({ content });
+    expect.soft(await inside(), name).toEqual(before);
+    await sheet.evaluate((element: Element) => element.remove());
+  }
 
-  await sheet.evaluate((element: Element) => element.remove());
-  await toggle(true);
+  await page.setViewportSize({ width: 320, height: 640 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+
+  const outside = () => computed(page, 'main, main *', []);
+  const styled = await outside();
+  await page.evaluate(() => Object.assign(document.styleSheets[0], { disabled: true }));
   expect(await outside()).toEqual(styled);
 });
 

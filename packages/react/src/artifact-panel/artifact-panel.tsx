@@ -31,7 +31,8 @@ function Views(): ReactNode {
         <Download {...iconButton} />
       </div>
       <div className="cs-artifact-views">
-        <Preview />
+        {/* Tailwind and Bootstrap force `display: none` on what is hidden, so the stylesheet hides it. */}
+        <Preview hidden={false} />
         <Code />
         <Versions />
       </div>

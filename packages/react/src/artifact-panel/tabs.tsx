@@ -48,8 +48,14 @@ export const Tab = /* @__PURE__ */ part<'button', { value: ArtifactTab }>(
 );
 
 /** The attributes of the element that a tab shows. */
-export function useTabPanel(value: ArtifactTab): ComponentPropsWithoutRef<'div'> {
+export function useTabPanel(value: ArtifactTab): ComponentPropsWithoutRef<'div'> & { 'data-state': string } {
   const { tab, baseId } = useArtifactPanel();
   const id = `${baseId}-${value}`;
-  return { role: 'tabpanel', id, 'aria-labelledby': `${id}-tab`, hidden: tab !== value };
+  return {
+    role: 'tabpanel',
+    id,
+    'aria-labelledby': `${id}-tab`,
+    hidden: tab !== value,
+    'data-state': tab === value ? 'active' : 'inactive',
+  };
 }

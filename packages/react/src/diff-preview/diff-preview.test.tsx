@@ -111,7 +111,11 @@ it('loads only the files in sight, out of a thousand, and keeps the name of the 
 it('shows the first 800 characters of a new file, and then the rest', async () => {
   await render(<DiffPreview {...served(newFile)} fill style={{ height: 2000 }} />);
   await expect.poll(() => texts('ins').join('\n')).toBe(newFile.after.slice(0, 800).replace(/\n$/, ''));
-  await page.getByRole('button', { name: `${(newFile.after.length - 800).toLocaleString('en')} more characters, 40 lines` }).click();
+  await page
+    .getByRole('button', {
+      name: `${(newFile.after.length - 800).toLocaleString('en')} more characters, 40 lines`,
+    })
+    .click();
   await expect.poll(() => `${texts('ins').join('\n')}\n`).toBe(newFile.after);
 });
 

@@ -2,8 +2,8 @@
 import type { DiffFile, DiffLayout, DiffRow } from '@countersign/protocol';
 import type { ReactNode } from 'react';
 import { arrowDownIcon, arrowUpIcon, chevronDownIcon, Icon } from '../primitives/icons.tsx';
-import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
 import { useMoreText } from '../primitives/long-text.tsx';
+import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
 import { Counts, Title } from './file-title.tsx';
 import { type Item, rowsOf } from './items.ts';
 import { type Diff, useDiff } from './root.tsx';
