@@ -120,6 +120,7 @@ test('what is similar to other calls', async () => {
   expect(await similar('read_file', { path: 'out/x.txt' })).toEqual(reads('outside/**'));
   expect(await similar('list_directory', { path: 'out' })).toEqual(reads('outside/**'));
   expect(await similar('read_file', { path: '../o[1]/a' })).toEqual(reads('o\\[1\\]/**'));
+  expect(await similar('read_file', { path: '../a\tb/c' })).toEqual(reads('a[\t]b/**'));
   expect(await similar('read_file', { path: '../top.txt' })).toEqual(reads('top.txt'));
   expect(await similar('web_fetch', { url: 'https://docs.test/a' })).toEqual([allow({ host: 'docs.test' })]);
   expect(await similar('mcp:tracker:create')).toEqual([

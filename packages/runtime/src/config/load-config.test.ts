@@ -64,11 +64,13 @@ test('a missing file is an error', async () => {
   await expect(loadConfig(join(temporaryFolder(), 'none'))).rejects.toMatchObject({ code: 'invalid-config' });
 });
 
-test('the JSON Schema is closed, and requires nothing', () => {
+test('the JSON Schema is closed, requires nothing, and describes every key', () => {
   const schema = configJsonSchema();
   expect(schema).toMatchObject({
     additionalProperties: false,
     properties: { mode: { enum: ['default', 'plan', 'full-access'] }, autoApprove: { type: 'array' } },
   });
   expect(schema.required).toBeUndefined();
+  const keys = Object.entries(schema.properties as Record<string, { description?: string }>);
+  expect(keys.filter(([, key]) => !key.description)).toEqual([]);
 });

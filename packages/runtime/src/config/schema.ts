@@ -8,8 +8,11 @@ const allowedCommandSchema = z.union(
     z.string().min(1),
     z.array(z.string()).min(1),
     z.strictObject({
-      command: z.string().regex(/^\S+$/, 'Give the program alone, and the rest as args'),
-      args: z.array(z.string()).optional(),
+      command: z
+        .string()
+        .regex(/^\S+$/, 'Give the program alone, and the rest as args')
+        .describe('The program'),
+      args: z.array(z.string()).optional().describe('Its arguments. A last * stands for any further ones'),
     }),
   ],
   { error: 'Expected "npm test *", a list of words, or { "command": "npm", "args": ["test", "*"] }' },
@@ -18,11 +21,19 @@ const allowedCommandSchema = z.union(
 const optionsSchema = z.strictObject({
   rules: z.array(ruleSchema).optional().describe('Rules on tools, commands, paths and hosts'),
   ...plainOptions,
-  web: webOptionsSchema.shape.web.unwrap().omit({ search: true, resolve: true }).optional(),
+  limits: plainOptions.limits.describe('Bounds on one call and on one session'),
+  retention: plainOptions.retention.describe('How long the store keeps things, in milliseconds'),
+  web: webOptionsSchema.shape.web
+    .unwrap()
+    .omit({ search: true, resolve: true })
+    .optional()
+    .describe('Settings of `web_fetch`'),
+  sql: plainOptions.sql.describe('Bounds on the statements of the database tools'),
+  artifacts: plainOptions.artifacts.describe('What artifacts may import'),
 });
 
 export const configFileSchema = optionsSchema.extend({
-  $schema: z.string().optional(),
+  $schema: z.string().optional().describe('Where an editor finds this schema'),
   autoApprove: z.array(z.string().min(1)).optional().describe('Tools that run without a question'),
   allowedCommands: z
     .array(allowedCommandSchema)

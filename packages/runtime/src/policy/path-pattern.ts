@@ -23,7 +23,7 @@ export function withSlashes(path: string): string {
 export function escapePath(path: string): string {
   return withSlashes(path)
     .replace(/[\\*?[\]{}]|^[!~]/g, '\\$&')
-    .replace(/\s$/, '[$&]');
+    .replace(/\s$|[\p{Cc}\u200b]/gu, '[$&]');
 }
 
 /** Throws an error that says what is wrong with a bad pattern. */

@@ -118,14 +118,19 @@ function fileRule(group: RuleGroup, match: Match): void {
   else group[readOnlyCommands ? 'readOnlyCommands' : 'whole'].push(match);
 }
 
+/** A rule with one of these looks right and never matches. In JSON, the `\n` of `"private\notes"` is a line break. */
+const unseenIn: Record<string, RegExp> = {
+  command: /(?![ \t\n])[\s\p{Cc}\u200b]/u,
+  path: /^\s|\s$|(?<!\[)[\p{Cc}\u200b]/u,
+};
+
 function conflictIn(rule: Rule): string | undefined {
   const keys = subjectKeys.filter((key) => rule[key] !== undefined);
   if (keys.length > 1) return `${keys.join(' and ')} cannot stand in one rule. Write a rule for each`;
-  // Such a rule looks right and never matches.
   const unseen = Object.entries(rule).find(
-    ([key, text]) => typeof text === 'string' && (key === 'command' ? /[^\S \t\n]/ : /^\s|\s$/).test(text),
+    ([key, text]) => typeof text === 'string' && (unseenIn[key] ?? /^\s|\s$/).test(text),
   );
-  if (unseen) return `${unseen[0]}: it holds white space that cannot be seen. Remove it`;
+  if (unseen) return `${unseen[0]}: it holds white space or a character that cannot be seen. Remove it`;
   if (rule.access && !rule.path) return 'access: it needs a path beside it';
   if (rule.definition && !rule.tool) return 'definition: it needs a tool beside it';
   if (keys.length === 0 && !rule.tool) return `it needs one of tool, ${subjectKeys.join(', ')}`;
