@@ -195,6 +195,14 @@ describe('answers', () => {
     expect(rules()).toEqual([deny({ command: 'mkdir *' })]);
   });
 
+  test('no denial of a folder above the workspace is remembered', async () => {
+    const { choices } = await asked('list_directory', { path: '..' });
+    expect(choices.filter(({ decision }) => decision === 'deny')).toEqual([
+      { decision: 'deny' },
+      { decision: 'deny', stop: true },
+    ]);
+  });
+
   test('a path rule may be narrowed, and never widened', async () => {
     const { give, rules } = await asked('write_file', write);
     const wider = ['/**', '../**', '{src,..}/**', 'src/../../*', '.env', '.git/hooks/pre-push'].map(

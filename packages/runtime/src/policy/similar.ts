@@ -110,7 +110,9 @@ export function similarRules(subject: Subject, policy: Policy): Rule[] {
 export function similarDenials(subject: Subject, policy: Policy): Rule[] {
   const asked = findingsOf(subject, policy)
     .filter(({ verdict, effect }) => verdict === 'ask' && !(effect.kind === 'write' && effect.operand))
-    .map(({ effect }) => effect);
+    .map(({ effect }) => effect)
+    // Denying a folder above the workspace would deny the workspace too.
+    .filter((effect) => !(effect.kind === 'read' && isInside(effect.realPath, policy.workspace)));
   const weighty = asked.filter((effect) => !(effect.kind === 'run' && effect.readOnly));
   const rules = (weighty.length > 0 ? weighty : asked).flatMap((effect): Rule[] => {
     const { definition: _, ...target } = targetOf(effect, subject, policy) ?? {};
