@@ -22,10 +22,10 @@ const figure = (value: number) =>
 function judge({ ours, peer, target, unit }: Row): string[] {
   const ratio = ours / (peer?.value ?? Number.NaN);
   const met = (holds: boolean) => (holds ? 'met' : 'MISSED');
-  if (!target) return [peer ? `${figure(ratio)}× the peer's` : '', '', ''];
+  if (!target) return [peer ? `${figure(ratio)}×` : '', '', ''];
   if ('under' in target) return ['', `at most ${target.under} ${unit}`, met(ours <= target.under)];
-  if ('faster' in target)
-    return [`${figure(1 / ratio)}× faster`, `${target.faster}× faster`, met(1 / ratio >= target.faster)];
+  const speed = ratio > 1 ? `${figure(ratio)}× slower` : `${figure(1 / ratio)}× faster`;
+  if ('faster' in target) return [speed, `${target.faster}× faster`, met(1 / ratio >= target.faster)];
   if ('times' in target)
     return [`${figure(ratio)}×`, `at least ${target.times}×`, met(ratio >= target.times)];
   return [`${figure(ratio)}×`, `within ${figure(target.within)}×`, met(ratio <= target.within)];

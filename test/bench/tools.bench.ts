@@ -221,8 +221,8 @@ const benchmark: Benchmark = async () => {
     await using tenfold = await open(10, origin, postgres.url);
     const rows: Row[] = [];
     for (const [work, prepare] of Object.entries(works)) {
-      const [ours, value] = await race(rounds, await prepare(usual), await prepare(tenfold));
-      rows.push({ work, ours, unit: 'ms', peer: { name: 'ten times that', value } });
+      const [value, ours] = await race(rounds, await prepare(usual), await prepare(tenfold));
+      rows.push({ work: `Ten times the usual: ${work}`, ours, unit: 'ms', peer: { name: 'usual', value } });
     }
     return [...rows, ...(await hardEdits(usual))];
   } finally {
