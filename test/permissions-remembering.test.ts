@@ -8,6 +8,36 @@ import { allow, anyCommand, ask, deny, edits, lines, project, readOnly } from '.
 const commands = (...patterns: (string | string[])[]): Rule[] =>
   patterns.map((command) => allow({ command }));
 
+test('a lifted safeguard is remembered for its own commands alone', async () => {
+  const { session } = await project({ rules: [...commands('npm test *'), readOnly] });
+  const check = (command: string, lift = 'network') =>
+    session.check('run_command', { command, [lift]: true });
+  const { similar } = await check('cd src && npm install zod | tail -3');
+  expect(similar).toEqual([allow({ command: 'npm install *', effect: 'network' })]);
+  await session.grant(similar, 'session');
+  expect((await check('npm install ws')).verdict).toBe('allow');
+  for (const command of ['npm test', 'ls', 'npm install ws && npm test', 'npm install ws; $NEXT'])
+    expect((await check(command)).verdict, command).toBe('ask');
+  expect((await check('npm install ws', 'unsandboxed')).verdict).toBe('ask');
+  await expect(session.grant([deny({ command: 'npm *', effect: 'network' })], 'session')).rejects.toThrow(
+    'only in an allow rule',
+  );
+
+  const asking = session.call('run_command', { command: 'git fetch origin', network: true });
+  const [{ id, digest }] = await session.pending();
+  const remember = { scope: 'session', match: 'similar' };
+  for (const rule of [
+    { effect: 'network' },
+    { command: 'git *', effect: 'network' },
+    { command: 'git fetch *', effect: 'unsandboxed' },
+  ]) {
+    const answer = { digest, decision: 'allow', remember, rules: [allow(rule)] };
+    await expect(session.answer(id, answer)).rejects.toThrow('covers more than was offered');
+  }
+  await session.stop();
+  expect((await asking).status).toBe('cancelled');
+});
+
 test('what is similar to a command', async () => {
   const { check } = await project({ rules: [ask({ command: 'make release *' })] });
   const expected: Record<string, Rule[]> = {

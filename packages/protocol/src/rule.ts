@@ -19,7 +19,13 @@ export const ruleSchema = z.strictObject({
     .optional()
     .describe('A site, such as docs.test, or its subdomains, as in *.docs.test'),
   readOnlyCommands: z.literal(true).optional().describe('Matches the table of read-only programs and flags'),
-  effect: z.string().min(1).optional().describe('A custom effect by name, such as network'),
+  effect: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      'A custom effect by name, such as network. Beside command, it is allowed for that command alone',
+    ),
   definition: z
     .string()
     .min(1)

@@ -18,6 +18,7 @@ export const ruleStrings = {
   'rule.host': 'requests to {value}',
   'rule.effect': '{value}',
   'rule.tool': 'every use of {value}',
+  'rule.withEffect': '{what}, including {effect}',
   'rule.withTool': '{what} with {tool}',
   'rule.separator': ', ',
 } satisfies Strings;
@@ -27,16 +28,21 @@ function commandText(command: string | string[]): string {
   return command.map((word) => (/^[^\s'"\\]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
 }
 
-/** What a rule is about, as the key of a string and the value for its hole. */
-export function subjectOf(rule: Rule): [key: keyof typeof ruleStrings, value: string] {
+/** The key of a string, and the value for its hole. */
+type Subject = [key: keyof typeof ruleStrings, value: string];
+
+const effectOf = (effect: string): Subject =>
+  effect === 'network' || effect === 'unsandboxed' ? [`rule.${effect}`, ''] : ['rule.effect', effect];
+
+/** What a rule is about. */
+export function subjectOf(rule: Rule): Subject {
   const { command, path, access, host, effect, tool = '*' } = rule;
   if (rule.readOnlyCommands) return ['rule.readOnlyCommands', ''];
   if (command) return ['rule.command', commandText(command)];
   if (path === '**' && access === 'write') return ['rule.workspaceEdits', ''];
   if (path) return [`rule.${access ?? 'path'}`, path];
   if (host) return ['rule.host', host];
-  if (effect === 'network' || effect === 'unsandboxed') return [`rule.${effect}`, ''];
-  return effect ? ['rule.effect', effect] : ['rule.tool', tool];
+  return effect ? effectOf(effect) : ['rule.tool', tool];
 }
 
 const code = (text: string): ReactNode => (
@@ -58,9 +64,15 @@ export function RuleText({ rule, brief }: RuleTextProps): ReactNode {
   const start =
     brief && subject === 'rule.command' && !whole.endsWith('*') && /^.{30}(?=.{70})/su.exec(whole);
   const [key, value] = start ? (['rule.longCommand', `${start[0]}…`] as const) : [subject, whole];
-  const what = <RichText fill={(holes) => t(key, holes)} values={{ value: code(value) }} />;
-  if (!rule.tool || key === 'rule.tool') return what;
-  return <RichText fill={(holes) => t('rule.withTool', holes)} values={{ what, tool: code(rule.tool) }} />;
+  const say = (key: Subject[0], values: Record<string, ReactNode>): ReactNode => (
+    <RichText fill={(holes) => t(key, holes)} values={values} />
+  );
+  let what = say(key, { value: code(value) });
+  if (rule.command && rule.effect) {
+    const [effectKey, name] = effectOf(rule.effect);
+    what = say('rule.withEffect', { what, effect: say(effectKey, { value: code(name) }) });
+  }
+  return rule.tool && key !== 'rule.tool' ? say('rule.withTool', { what, tool: code(rule.tool) }) : what;
 }
 
 export function RuleList({ rules }: { rules: readonly Rule[] }): ReactNode {

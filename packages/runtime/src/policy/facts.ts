@@ -28,6 +28,7 @@ export interface Facts {
 export interface CallRules {
   policy: Policy;
   groups: Groups;
+  effects: readonly Effect[];
   /** The rules on the whole tool. */
   whole: readonly Match[];
   /** The command rule that allows each part so far. A part's `run` effect comes before its writes. */
@@ -115,13 +116,35 @@ function reachFacts(effect: EffectOf<'reach'>, { groups, whole }: CallRules): Fa
   };
 }
 
-function customFacts(effect: EffectOf<'custom'>, { groups, whole }: CallRules): Facts {
+/** The commands that a call is about: a `cd` or a `tail` counts only where there is nothing else. */
+export function mainCommands(effects: readonly Effect[]): EffectOf<'run'>[] {
+  const runs = effects.filter((effect) => effect.kind === 'run');
+  const weighty = runs.filter((run) => !run.readOnly);
+  return weighty.length > 0 ? weighty : runs;
+}
+
+/** A rule that names the effect beside a command, if each of the call's main commands has one. */
+function allowedWithCommands(name: string, { groups, effects }: CallRules): Match | undefined {
+  const found = mainCommands(effects).map(({ argv, forms = [argv], unknown }) => {
+    const matches = unknown ? [] : matchCommand(groups, forms).matches;
+    return pick(
+      matches.filter(({ rule }) => rule.effect === name),
+      'allow',
+    );
+  });
+  return found.includes(undefined) ? undefined : found[0];
+}
+
+function customFacts(effect: EffectOf<'custom'>, rules: CallRules): Facts {
   const { name, alwaysAsk, escalation } = effect;
-  const matches = groups.flatMap((group) => group.effects.get(name) ?? []);
+  const matches = rules.groups.flatMap((group) => group.effects.get(name) ?? []);
   return {
     matches,
     alwaysAsk,
-    allowedBy: pick(matches, 'allow') ?? (escalation ? undefined : pick(whole, 'allow')),
+    allowedBy:
+      pick(matches, 'allow') ??
+      allowedWithCommands(name, rules) ??
+      (escalation ? undefined : pick(rules.whole, 'allow')),
     otherwise: escalation ? 'escalation' : looksOnly(effect) ? 'looks' : 'custom',
   };
 }

@@ -21,7 +21,7 @@ export function findingsOf({ tool, effects }: Subject, policy: Policy): Judged[]
   const groups = groupsOf(tool, policy);
   const whole: Match[] = [];
   for (const group of groups) for (const match of group.whole) whole.push(match);
-  const rules: CallRules = { policy, groups, whole, allowedParts: new Map() };
+  const rules: CallRules = { policy, groups, effects, whole, allowedParts: new Map() };
   // A call that states no effect is one effect, named after its tool.
   const stated: readonly Effect[] =
     effects.length > 0 ? effects : [{ kind: 'custom', name: tool.name, sideEffect: tool.sideEffect }];

@@ -41,15 +41,17 @@ export function isWithin(narrow: Rule, wide: Rule, subject: Subject, { workspace
     const outer = whole ? '**' : wide.path;
     return outer !== undefined && pathWithin({ ...narrow, path: narrow.path }, outer, workspace);
   }
+  if (narrow.command !== undefined && !whole) {
+    const sameEffect = narrow.effect === undefined || narrow.effect === wide.effect;
+    return sameEffect && wide.command !== undefined && commandWithin(narrow.command, wide.command);
+  }
   if (narrow.effect !== undefined) {
     const isOrdinary = subject.effects.some(
       (effect) => effect.kind === 'custom' && effect.name === narrow.effect && !effect.escalation,
     );
-    return narrow.effect === wide.effect || (whole && isOrdinary);
+    return (narrow.effect === wide.effect && wide.command === undefined) || (whole && isOrdinary);
   }
   if (whole) return true;
-  if (narrow.command !== undefined)
-    return wide.command !== undefined && commandWithin(narrow.command, wide.command);
   if (narrow.host !== undefined) return narrow.host === wide.host;
   return narrow.readOnlyCommands === true && wide.readOnlyCommands === true;
 }

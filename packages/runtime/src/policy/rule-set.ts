@@ -126,7 +126,9 @@ const unseenIn: Record<string, RegExp> = {
 
 function conflictIn(rule: Rule): string | undefined {
   const keys = subjectKeys.filter((key) => rule[key] !== undefined);
-  if (keys.length > 1) return `${keys.join(' and ')} cannot stand in one rule. Write a rule for each`;
+  if (keys.join() === 'command,effect') {
+    if (rule.action !== 'allow') return 'command and effect stand together only in an allow rule';
+  } else if (keys.length > 1) return `${keys.join(' and ')} cannot stand in one rule. Write a rule for each`;
   const unseen = Object.entries(rule).find(
     ([key, text]) => typeof text === 'string' && (unseenIn[key] ?? /^\s|\s$/).test(text),
   );

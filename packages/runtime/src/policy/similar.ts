@@ -4,6 +4,7 @@ import type { Effect, EffectOf, Rule } from '@countersign/protocol';
 import { displayPath, isInside } from '../workspace/paths.ts';
 import type { Finding } from './because.ts';
 import { formatCommandPattern } from './command-pattern.ts';
+import { mainCommands } from './facts.ts';
 import { findingsOf } from './judge.ts';
 import { escapePath } from './path-pattern.ts';
 import type { Policy, Subject } from './policy.ts';
@@ -87,11 +88,34 @@ function rulesForPart(part: Subject, policy: Policy): Rule[] | undefined {
   return undefined;
 }
 
+/** A safeguard is lifted for these commands alone, and not for all that are allowed. Undefined if it cannot be. */
+function rulesForLifts(lifts: Effect[], subject: Subject, policy: Policy): Rule[] | undefined {
+  const rules = new Map<string, Rule>();
+  for (const finding of lifts.length > 0 ? findingsOf(subject, policy) : []) {
+    const { effect, verdict } = finding;
+    if (effect.kind !== 'custom' || !lifts.includes(effect) || verdict === 'allow') continue;
+    for (const run of mainCommands(subject.effects)) {
+      const target = mayBeRemembered(finding) && commandTarget(run);
+      if (!target) return undefined;
+      rules.set(`${effect.name} ${target.command}`, { action: 'allow', ...target, effect: effect.name });
+    }
+  }
+  return rules.size > maxRules ? undefined : [...rules.values()];
+}
+
 /** Adds to `given` until the call is allowed. Empty if it cannot be. */
-export function completeRules(given: readonly Rule[], { tool, effects }: Subject, policy: Policy): Rule[] {
+export function completeRules(given: readonly Rule[], subject: Subject, policy: Policy): Rule[] {
+  const { tool, effects } = subject;
+  const isCommand = effects.some(({ kind }) => kind === 'run');
+  const lifts = effects.filter((effect) => isCommand && effect.kind === 'custom' && effect.escalation);
+  const lifting = rulesForLifts(lifts, subject, policy);
+  if (!lifting) return [];
   // A part at a time, so that a long command is not judged whole again for each rule.
-  const parts = Map.groupBy(effects, (effect) => ('part' in effect ? effect.part : undefined));
-  const rules = [...given];
+  const parts = Map.groupBy(
+    effects.filter((effect) => !lifts.includes(effect)),
+    (effect) => ('part' in effect ? effect.part : undefined),
+  );
+  const rules = [...given, ...lifting];
   let granted = withRules(policy, rules);
   for (const own of parts.size > 0 ? parts.values() : [[]]) {
     const more = rulesForPart({ tool, effects: own }, granted);
