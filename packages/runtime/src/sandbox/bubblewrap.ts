@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import which from 'which';
 import { messageOf } from '../countersign-error.ts';
 import { realPathOf } from '../workspace/location.ts';
@@ -22,6 +22,12 @@ function isSocket(path: string): boolean {
   }
 }
 
+/** Programs that are installed under a prefix load their libraries from beside their own folder. */
+const withLibraries = (folder: string): string[] =>
+  basename(folder) === 'bin'
+    ? ['bin', 'lib', 'libexec', 'share'].map((name) => join(folder, '..', name))
+    : [folder];
+
 async function confine(bwrap: string, { argv, cwd, env }: Launch, confinement: Confinement): Promise<Launch> {
   const { workspace, network, writable, locked, hidden } = confinement;
   const sockets = (await hostSockets([workspace, process.cwd()]))
@@ -33,7 +39,7 @@ async function confine(bwrap: string, { argv, cwd, env }: Launch, confinement: C
     .map((folder) => (folder.startsWith('/run/') ? realPathOf(folder) : folder));
   const mounts = mountArguments(
     { ...confinement, locked: [...locked, bwrap], hidden: [...hidden, ...sockets] },
-    [...programFolders, argv[0], ...(network ? [realPathOf('/etc/resolv.conf')] : [])],
+    [...programFolders.flatMap(withLibraries), argv[0], ...(network ? [realPathOf('/etc/resolv.conf')] : [])],
   );
   return {
     argv: [
