@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { CountersignError } from '../countersign-error.ts';
 
 export interface Location {
@@ -12,6 +12,7 @@ export interface Location {
 
 const maxLinks = 40;
 const maxPathLength = 4096;
+const maxDepth = 256;
 
 /** Like `realpath`, but the end of the path may be missing, and a dangling link leads to its target. */
 export function realPathOf(path: string, links = 0): string {
@@ -41,6 +42,8 @@ export function locate(from: string, written: string): Location {
     throw new CountersignError('bad-path', `A path has no NUL and at most ${maxPathLength} characters.`);
   }
   const path = /^~(\/|$)/.test(written) ? join(homedir(), written.slice(1)) : resolve(from, written);
+  if (path.split(sep).length > maxDepth)
+    throw new CountersignError('bad-path', `A path is at most ${maxDepth} folders deep.`);
   return { path, realPath: realPathOf(path) };
 }
 
