@@ -71,11 +71,14 @@ it('audit prints, filters, exports and verifies', async () => {
   const { run, session, dataDir } = await setUp({ unattended: true, files: { f: '' } });
   await session.call('read_file', { path: 'f' });
   await session.call('write_file', { path: '\u001b[2Jcleared', content: '' });
-  const [text, csv, intact] = await Promise.all([
-    run('audit'),
+  const days = (await session.audit()).rows.map(({ time }) => new Date(time).toJSON().slice(0, 10));
+  const [text, csv, intact, noSuchDay] = await Promise.all([
+    run('audit', '--since', days[1], '--until', days[0]),
     run('audit', '--format', 'csv', '--verdict', 'deny'),
     run('audit', '--verify'),
+    run('audit', '--since', '2027-02-31'),
   ]);
+  expect(noSuchDay.stderr).toContain('Expected an ISO date');
   expect(text.stdout).toMatch(/^ +2 .*deny +Create \\u\{1b\}\[2Jcleared.*\n +1 .*allow +Read f/);
   expect(csv.stdout.trim().split('\n')).toEqual([
     expect.stringContaining('"seq"'),

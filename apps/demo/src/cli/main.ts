@@ -7,8 +7,11 @@ function integer(text: string, least: number, most: number): number {
   throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
 }
 
-function time(text: string): number {
-  if (/^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text))) return Date.parse(text);
+/** A date alone stands for that time of its day, in UTC. */
+function time(text: string, timeOfDay: string): number {
+  const [date = '', given = timeOfDay] = text.split(/[T ](.*)/);
+  const value = Date.parse(`${date}T${given}`);
+  if (new Date(date).toJSON()?.slice(0, 10) === date && !Number.isNaN(value)) return value;
   throw new InvalidArgumentError('Expected an ISO date or time, such as 2027-01-31 or 2027-01-31T09:00Z.');
 }
 
@@ -81,8 +84,8 @@ function createProgram(): Command {
     .addOption(new Option('--verdict <verdict>', 'only this verdict').choices(['allow', 'deny']))
     .option('--by <id>', 'only what this person did')
     .option('--text <text>', 'only summaries that contain this')
-    .option('--since <time>', 'only from this time on', time)
-    .option('--until <time>', 'only up to this time', time)
+    .option('--since <time>', 'only from this time on', (text) => time(text, '00:00Z'))
+    .option('--until <time>', 'only up to this time', (text) => time(text, '23:59:59.999Z'))
     .action(async (_, command) => (await import('./audit.ts')).audit(command.optsWithGlobals()));
 
   return program;
