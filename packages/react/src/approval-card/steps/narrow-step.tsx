@@ -36,7 +36,13 @@ function RuleRow({ row, onChange }: { row: Row; onChange(row: Row): void }): Rea
           checked={kept}
           onChange={(event) => onChange({ ...row, kept: event.target.checked })}
         />
-        <span>{key ? t(`approvalCard.${offered.access ?? key}Pattern`) : <RuleText rule={rule} />}</span>
+        <span>
+          {key && !offered.effect ? (
+            t(`approvalCard.${offered.access ?? key}Pattern`)
+          ) : (
+            <RuleText rule={offered} />
+          )}
+        </span>
       </label>
       {key && (
         <input
