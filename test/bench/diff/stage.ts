@@ -18,9 +18,9 @@ const unused = /^@shikijs\/(langs\/(?!javascript$)|themes\/)|^refractor\/(?!core
 async function pages(): Promise<Hono> {
   const app = new Hono();
   for (const name of ['countersign', 'pierre', 'viewer', 'floor']) {
-    const entry = JSON.stringify(join(import.meta.dirname, `${name}-page.tsx`));
-    const rolldownOptions = { external: (id: string) => unused.test(id) };
-    const built = await bundle(`import ${entry};`, { base: `/pages/${name}/`, build: { rolldownOptions } });
+    const input = join(import.meta.dirname, `${name}-page.tsx`);
+    const rolldownOptions = { input, external: (id: string) => unused.test(id) };
+    const built = await bundle('', { base: `/pages/${name}/`, build: { rolldownOptions } });
     const styles = built.some((file) => file.fileName === 'style.css')
       ? '<link rel="stylesheet" href="style.css">'
       : '';
