@@ -14,6 +14,7 @@ const pierreWithShiki = 'pierre/?highlighter=shiki-wasm&worker';
 
 /** The first four inputs have targets, and more rounds. */
 const judged = Object.keys(inputs).slice(0, 4);
+const rounds = 5;
 const patience = 2500;
 
 type Sample = Timing & { total: number };
@@ -41,19 +42,19 @@ const benchmark: Benchmark = async () => {
     await stage.open(stage.ours);
     await setTimeout(6000);
 
-    const floors: number[] = [];
-    for (let round = 0; round < 3; round++) {
-      const measure = await stage.open('floor/');
-      floors.push(
-        (await measure(inputs[judged[0]](round).before, { patience, colours: false, scroll: false }))
-          .firstRow,
-      );
+    for (const count of [0, 30]) {
+      const floors: number[] = [];
+      for (let round = 0; round < rounds; round++) {
+        const lines = inputs[judged[0]](round).before.split('\n', count);
+        const measure = await stage.open('floor/');
+        floors.push((await measure(lines, { patience, colours: false, scroll: false })).firstRow);
+      }
+      rows.push({
+        work: `Diff: the floor, React mounting and painting ${count} plain lines`,
+        ours: median(floors),
+        unit: 'ms',
+      });
     }
-    rows.push({
-      work: 'Diff: mount to 30 plain lines in React, for scale',
-      ours: median(floors),
-      unit: 'ms',
-    });
 
     for (const [size, make] of Object.entries(inputs)) {
       const hasTargets = judged.includes(size);
@@ -69,7 +70,7 @@ const benchmark: Benchmark = async () => {
       }));
       let withShiki = 0;
 
-      for (let round = 0; round < (hasTargets ? 3 : 1); round++) {
+      for (let round = 0; round < (hasTargets ? rounds : 1); round++) {
         const texts = make(round);
         const measureAtOnce = await stage.open(stage.ours);
         const { files, took, withdraw } = await stage.propose(texts);

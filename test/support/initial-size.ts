@@ -5,8 +5,11 @@ import { bundle } from './bundle.ts';
 export const initialLimit = 24_000;
 
 /** What a page that uses these exports loads before anything happens, without React: gzipped bytes, and modules. */
-export async function initialSize(names: string[]): Promise<{ bytes: number; modules: string[] }> {
-  const files = await bundle(`import { ${names} } from '@countersign/react'; console.log(${names});`, {
+export async function initialSize(
+  names: string[],
+  from = '@countersign/react',
+): Promise<{ bytes: number; modules: string[] }> {
+  const files = await bundle(`import { ${names} } from '${from}'; console.log(${names});`, {
     build: { rolldownOptions: { external: [/^react(-dom)?(\/|$)/] } },
   });
   const chunks = files.filter((file): file is Rolldown.OutputChunk => file.type === 'chunk');

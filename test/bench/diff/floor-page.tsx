@@ -1,10 +1,10 @@
 import { enter } from './stopwatch.ts';
 
-/** The least that any diff could take in React: a screenful of plain lines that are already at hand. */
+/** The least that any diff could take in React: plain lines that are already at hand, or none. */
 enter({
-  view: (text: string) => (
+  view: (lines: string[]) => (
     <pre>
-      {text.split('\n', 30).map((line, index) => (
+      {lines.map((line, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a line is its position
         <div key={index}>{line}</div>
       ))}

@@ -36,8 +36,13 @@ export function rowsOf({ from = 0, to = 0 }: Item): number[] {
   return Array.from({ length: to - from }, (_, offset) => from + offset);
 }
 
-/** Lays the files out from top to bottom, with at most `blockRows` rows an item. */
-export function listItems(files: readonly DiffFile[], states: FileState[], blockRows: number): Item[] {
+/** Lays the files out from top to bottom, with at most `blockRows` rows an item. Past `most` items, it lists no rows. */
+export function listItems(
+  files: readonly DiffFile[],
+  states: FileState[],
+  blockRows: number,
+  most: number,
+): Item[] {
   const items: Item[] = [];
   for (const [file, { layout, collapsed, expanded, unfolded }] of states.entries()) {
     const add = (kind: Item['kind'], size: number, rest?: Partial<Item>, name = 0): void => {
@@ -53,7 +58,7 @@ export function listItems(files: readonly DiffFile[], states: FileState[], block
     const opening = expanded ? undefined : layout.opening;
     const addRows = (start: number, end: number, hunk?: number): void => {
       const last = Math.min(end, opening?.rows ?? end);
-      for (let from = start; from < last; from += blockRows) {
+      for (let from = start; from < last && items.length < most; from += blockRows) {
         const to = Math.min(last, from + blockRows);
         add('rows', (to - from) * rowHeight, { from, to, hunk }, from);
       }
@@ -66,6 +71,7 @@ export function listItems(files: readonly DiffFile[], states: FileState[], block
     // A file's only hunk needs no bar at the very top: there is nothing to choose between, or to unfold.
     let barDrawn = sections.filter((section) => section.heading !== undefined).length < 2;
     for (const [index, { rows, folded, heading }] of sections.entries()) {
+      if (items.length >= most) break;
       const end = start + rows;
       if (folded === undefined) {
         if (heading !== undefined) {

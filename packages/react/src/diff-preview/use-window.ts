@@ -21,18 +21,20 @@ export interface ListWindow {
   reveal(index: number, margin: number): void;
 }
 
-/** Pixels drawn beyond each edge of what is in sight. */
-const overscan = 160;
-
 /** React 18 warns of a layout effect on the server. */
 export const useBeforePaint: typeof useEffect = (effect, dependencies) =>
   (typeof document === 'undefined' ? useEffect : useLayoutEffect)(effect, dependencies);
 
 /**
  * Draws only the entries in sight. Wrapped rows have no known height, so each is measured once drawn, and
- * the scroll position is corrected to hold the first entry in sight where the reader has it.
+ * the scroll position is corrected to hold the first entry in sight where the reader has it. `overscan` is
+ * the pixels drawn beyond each edge.
  */
-export function useWindow(entries: Entry[], scroller: RefObject<HTMLElement | null>): ListWindow {
+export function useWindow(
+  entries: Entry[],
+  scroller: RefObject<HTMLElement | null>,
+  overscan: number,
+): ListWindow {
   const [view, setView] = useState({ height: 0 });
   // The anchor (`key`, `index`, `top`) moves with each scroll event, ahead of the render that follows it.
   const [memory] = useState(() => ({

@@ -1,12 +1,38 @@
 'use client';
-import { type CSSProperties, forwardRef, type KeyboardEvent, useMemo, useRef } from 'react';
+import {
+  type CSSProperties,
+  forwardRef,
+  type KeyboardEvent,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { focusedElement } from '../primitives/focus.ts';
 import { composeHandlers, type Part, type PartProps, useComposedRef } from '../primitives/parts.ts';
 import { nameOf } from './file-title.tsx';
 import { ItemView } from './item-views.tsx';
 import { type Item, listItems, rowsOf } from './items.ts';
 import { useDiff } from './root.tsx';
+import type { RowStore } from './row-store.ts';
 import { useBeforePaint, useWindow } from './use-window.ts';
+
+/** Pixels drawn beyond each edge of what is in sight. */
+const overscan = 160;
+/** Enough items to fill a tall window. */
+const firstItems = 80;
+
+/** True for the frame in which the first rows appear. It does only what can be seen, whatever the size of the diff. */
+function useFirstPaint(store: RowStore): boolean {
+  const [painted, setPainted] = useState<RowStore>();
+  const arrived = store.shape() > 0;
+  useEffect(() => {
+    if (!arrived) return;
+    const frame = requestAnimationFrame(() => setPainted(store));
+    return () => cancelAnimationFrame(frame);
+  }, [store, arrived]);
+  return arrived && painted !== store;
+}
 
 /** The scrolling list of rows. Give it a bounded height and `overflow: auto`, or it draws them all. */
 export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Viewport(
@@ -17,15 +43,19 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
   const { files, store, loadRows, splitRows, t } = diff;
   const scroller = useRef<HTMLElement>(null);
   const focused = useRef<Element>(undefined);
+  const brief = useFirstPaint(store);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the store is mutable, and its shape says when it changed
-  const items = useMemo(() => listItems(files, store.states, splitRows ? 40 : 10), [store, store.shape()]);
+  const items = useMemo(
+    () => listItems(files, store.states, splitRows ? 40 : 10, brief ? firstItems : Infinity),
+    [store, store.shape(), brief],
+  );
   // Ahead of the first layout, so that the server works while the browser does.
   useBeforePaint(() => {
     if (loadRows && files.length > 0) store.need(0, []);
     // Other contents start at their top, or a reader could miss their first change.
     scroller.current?.scrollTo({ top: 0, behavior: 'instant' });
   }, [store]);
-  const { start, end, first, sizeOf, measured, reveal } = useWindow(items, scroller);
+  const { start, end, first, sizeOf, measured, reveal } = useWindow(items, scroller, brief ? 0 : overscan);
 
   // A file's header and its "more" button stick to the edges, so they are drawn with any part of it.
   const drawn = new Map<number, Item[]>();

@@ -4,6 +4,9 @@ import type { ReactNode } from 'react';
 const hidden = /((?:(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}\u2800\ufffc])+)/u;
 const hiddenInLines = /((?:(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}\u2800\ufffc])+)/u;
 
+/** Most text is printable ASCII, which spares a page the compiling of those Unicode tables. */
+const isPlain = (text: string): boolean => !/[^ -~]/.test(text);
+
 function codePoints(run: string): string {
   const code = (character: string): string =>
     `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
@@ -12,6 +15,7 @@ function codePoints(run: string): string {
 
 /** For an attribute or a title, where there can be no markup: `a⟨U+202E⟩b`. */
 export function visibleString(text: string): string {
+  if (isPlain(text)) return text;
   return text
     .split(hidden)
     .map((piece, index) => (index % 2 ? `⟨${codePoints(piece)}⟩` : piece))
@@ -26,6 +30,7 @@ export interface VisibleTextProps {
 
 /** Text from an agent or a file. Each character that could hide or reorder something is replaced by its code. */
 export function VisibleText({ text, multiline }: VisibleTextProps): ReactNode {
+  if (isPlain(text)) return text;
   return text.split(multiline ? hiddenInLines : hidden).map((piece, index) =>
     index % 2 ? (
       // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a text have no identity but their place
