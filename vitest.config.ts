@@ -51,7 +51,8 @@ export default defineConfig({
       },
       {
         plugins: [storybookTest({ configDir: '.storybook' })],
-        test: { name: 'stories', testTimeout: 60_000, browser: browser('stories') },
+        // The files share a page, so that React, axe and the grammars load once.
+        test: { name: 'stories', isolate: false, testTimeout: 60_000, browser: browser('stories') },
       },
     ],
   },

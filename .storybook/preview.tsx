@@ -17,7 +17,8 @@ const preview: Preview = {
   initialGlobals: { theme: 'light', direction: 'ltr' },
   parameters: {
     layout: 'fullscreen',
-    a11y: { test: 'error' },
+    // Every rule runs, but describing each element that passes takes axe longer than the checks.
+    a11y: { test: 'error', options: { resultTypes: ['violations'] } },
     backgrounds: { disable: true },
     controls: { expanded: true },
     options: {

@@ -1,6 +1,6 @@
 import type { Call } from '@countersign/protocol';
 import type { ReactNode } from 'react';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { page } from 'vitest/browser';
 import { render } from 'vitest-browser-react';
 import '../styles.css';
@@ -16,7 +16,11 @@ export const menuItem = (name: string) => page.getByRole('menuitem', { name, exa
 
 /** Waits until the card takes input. */
 export async function settled(): Promise<void> {
-  await expect.poll(() => card()?.dataset.state, { interval: 10 }).toBe('ready');
+  const state = (): string | undefined => {
+    if (vi.isFakeTimers()) vi.advanceTimersByTime(500);
+    return card()?.dataset.state;
+  };
+  await expect.poll(state, { interval: 10 }).toBe('ready');
 }
 
 export async function show(

@@ -1,5 +1,5 @@
 import { TextDiffs } from '@countersign/diff/texts';
-import { expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { page, userEvent } from 'vitest/browser';
 import { longEdit } from '../diff-preview/diff-preview.fixtures.ts';
 import type { LoadRows } from '../diff-preview/index.ts';
@@ -8,6 +8,10 @@ import { ApprovalDialog } from './approval-dialog.tsx';
 import { button, card, settled, show } from './card.fixtures.tsx';
 import { type FlowName, flows } from './flow.ts';
 import { edit, fields, loadRows, test as npmTest, site, sql, withTerms } from './stories/calls.fixtures.ts';
+
+// The card's pause then ends only when a test waits for it, however slow the machine.
+beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] }));
+afterEach(() => void vi.useRealTimers());
 
 const press = (key: string, more = {}) =>
   document.activeElement.dispatchEvent(
@@ -32,6 +36,7 @@ test('the keyboard alone answers a queue: y, n, a number with Enter, and a menu'
 
 test('a double click answers one card, however slow its second click', async () => {
   const client = await show([npmTest, { ...npmTest, ...withTerms(npmTest, { id: 'twin' }), id: 'twin' }]);
+  await settled();
   await button('Allow').dblClick();
   expect(card().dataset.callId).toBe('twin');
   await settled();
@@ -42,32 +47,27 @@ test('a double click answers one card, however slow its second click', async () 
 });
 
 test('a card ignores input just after it appears, after it changes, and after another is answered', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const settle = async () => {
     await vi.waitUntil(() => !document.querySelector('[data-state=settling]'), { timeout: 20_000 });
   };
   const allowFirst = () => card().querySelector<HTMLElement>('[data-primary]').click();
-  try {
-    const client = await show(
-      [npmTest, site],
-      [npmTest, site].map(({ id }) => <ApprovalCard key={id} callId={id} />),
-    );
-    allowFirst();
-    press('y');
-    await settle();
-    client.putCall({ ...withTerms(npmTest, { id: 'again', askedAgain: true }), digest: 'changed' });
-    await vi.waitUntil(() => card().dataset.csApproval === 'again', { interval: 1 });
-    allowFirst();
-    expect(client.answers).toEqual([]);
+  const client = await show(
+    [npmTest, site],
+    [npmTest, site].map(({ id }) => <ApprovalCard key={id} callId={id} />),
+  );
+  allowFirst();
+  press('y');
+  await settle();
+  client.putCall({ ...withTerms(npmTest, { id: 'again', askedAgain: true }), digest: 'changed' });
+  await vi.waitUntil(() => card().dataset.csApproval === 'again', { interval: 1 });
+  allowFirst();
+  expect(client.answers).toEqual([]);
 
-    await settle();
-    allowFirst();
-    await vi.waitUntil(() => card().dataset.callId === site.id, { interval: 1 });
-    allowFirst();
-    expect(client.answers).toEqual([{ digest: 'changed', decision: 'allow' }]);
-  } finally {
-    vi.useRealTimers();
-  }
+  await settle();
+  allowFirst();
+  await vi.waitUntil(() => card().dataset.callId === site.id, { interval: 1 });
+  allowFirst();
+  expect(client.answers).toEqual([{ digest: 'changed', decision: 'allow' }]);
 });
 
 test('keys do nothing while the card is scrolled away or covered, when held, or with a modifier', async () => {
