@@ -17,8 +17,7 @@ const preview: Preview = {
   initialGlobals: { theme: 'light', direction: 'ltr' },
   parameters: {
     layout: 'fullscreen',
-    // Every rule runs, but describing each element that passes takes axe longer than the checks.
-    a11y: { test: 'error', options: { resultTypes: ['violations'] } },
+    a11y: { test: 'error' },
     backgrounds: { disable: true },
     controls: { expanded: true },
     options: {

@@ -78,7 +78,9 @@ export const Badges: Part<'div'> = /* @__PURE__ */ part('div', 'badges', functio
     <>
       {risk === 'high' && chip(t('approvalCard.highRisk'), 'danger')}
       {subagent && chip(t('approvalCard.subagent', { name: subagent.name }), 'accent')}
-      {quorum && chip(t('approvalCard.quorum', { count: quorum.agreed.length, needed: quorum.needed }))}
+      {quorum &&
+        quorum.needed > 1 &&
+        chip(t('approvalCard.quorum', { count: quorum.agreed.length, needed: quorum.needed }))}
       {expiresAt && <Expiry at={expiresAt} />}
       {props.children}
     </>
