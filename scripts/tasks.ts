@@ -29,7 +29,9 @@ async function vitest(projects: string[], args: string[]): Promise<void> {
   const picked = args.some((arg) => arg.startsWith('--project'))
     ? []
     : projects.map((name) => `--project=${name}`);
-  await run('vitest', ['run', ...picked, ...args], quiet);
+  // The tests start hundreds of processes, each of which would compile the same modules anew.
+  const env = { ...quiet.env, NODE_COMPILE_CACHE: join(root, 'node_modules/.cache/compiled') };
+  await run('vitest', ['run', ...picked, ...args], { env });
 }
 
 const examples = ['express-refunds', 'next-chat'];
