@@ -35,7 +35,7 @@ export const app = `
     <StrictMode>
       <Kit.CountersignProvider url="/countersign" token={() => token} sessionId="main">
         {dialog ? <Kit.ApprovalDialog /> : <Kit.ApprovalCard />}
-        <Kit.AttentionPill following={false} />
+        <Kit.AttentionPill />
         <Panels />
       </Kit.CountersignProvider>
       <p id="version">{version}</p>

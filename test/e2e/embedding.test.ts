@@ -100,7 +100,8 @@ test('StrictMode opens one socket and sends one answer', async () => {
     sockets.push(frames);
     socket.on('framesent', ({ payload }) => frames.push(String(payload)));
   });
-  await page.reload();
+  // On a reload, the browser may restore a scroll position that leaves the card out of sight.
+  await page.goto(`${page.url()}?again`);
   await expect.poll(() => card.evaluate((element) => element.matches(':focus'))).toBe(true);
   await allowsCleanly();
   expect(
