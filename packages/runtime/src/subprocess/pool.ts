@@ -67,8 +67,9 @@ export class SubprocessPool<Job, Output> {
   }
 
   #start(): ChildProcess {
-    // The host's own flags, such as --inspect or --eval, must not apply a second time.
-    const child = fork(this.#script, { execArgv: [], serialization: 'advanced', stdio: 'ignore' });
+    // The host's own flags, such as --inspect or --eval, must not apply a second time. Those that resolve imports must.
+    const execArgv = process.execArgv.filter((flag) => flag.startsWith('--conditions='));
+    const child = fork(this.#script, { execArgv, serialization: 'advanced', stdio: 'ignore' });
     const forget = (): void => {
       this.#wake(child);
       this.#children.delete(child);
