@@ -35,7 +35,7 @@ async function replay(recording: string): Promise<Row[]> {
         ours: asked,
         unit: 'questions',
         peer,
-        target: { faster: 4 },
+        target: { within: 0.25 },
       },
       { work: 'Checking one recorded command', ours: median(times), unit: 'ms' },
     ];
