@@ -18,7 +18,7 @@ export const ruleStrings = {
   'rule.host': 'requests to {value}',
   'rule.effect': '{value}',
   'rule.tool': 'every use of {value}',
-  'rule.withEffect': '{what}, including {effect}',
+  'rule.withEffect': '{what} (including {effect})',
   'rule.withTool': '{what} with {tool}',
   'rule.separator': ', ',
 } satisfies Strings;
