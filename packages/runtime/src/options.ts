@@ -44,7 +44,7 @@ export interface Logger {
 const positive = z.int().positive();
 
 /** The options of the runtime itself that are plain data. */
-export const settingsSchema = z.object({
+const settingsSchema = z.object({
   mode: modeSchema.default('default').describe('The mode that sessions start in'),
   unattended: z.boolean().default(false).describe('Deny whatever would ask'),
   outsideReads: verdictSchema.default('ask').describe('The verdict on reading outside the workspace'),

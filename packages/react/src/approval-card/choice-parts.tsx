@@ -9,7 +9,7 @@ import { approvalCardStrings } from './card-strings.ts';
 import type { Offer } from './offer.ts';
 
 /** Whether the label writes the rule out. Only one short rule fits on a button. */
-export function labelHoldsRule({ label, rules = [] }: Offer): boolean {
+function labelHoldsRule({ label, rules = [] }: Offer): boolean {
   if (label !== 'approvalCard.allowRules') return label.includes('{rules}');
   return rules.length === 1 && rules.every((rule) => !rule.effect && subjectOf(rule)[1].length <= 24);
 }

@@ -21,7 +21,7 @@ import { type CallPlan, previewOf } from './plan.ts';
 import { policyOf } from './policy-of.ts';
 import { reconsiderCall } from './reconsider.ts';
 
-export const approvalIdOf = (callId: string, question: number): string => `${callId}#${question}`;
+const approvalIdOf = (callId: string, question: number): string => `${callId}#${question}`;
 
 export const callIdOf = (approvalId: string): string => approvalId.slice(0, approvalId.lastIndexOf('#'));
 

@@ -13,8 +13,6 @@ export interface DecodedText extends TextFormat {
   text: string;
 }
 
-export const plainUtf8: TextFormat = { encoding: 'utf-8', bom: false };
-
 /** UTF-32 comes first, since its little-endian mark begins with that of UTF-16. */
 const marks = {
   'utf-32le': 'fffe0000',

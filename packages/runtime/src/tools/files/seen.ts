@@ -18,7 +18,7 @@ export function markSeen({ notes }: ToolContext, realPath: string, version: stri
 }
 
 /** Whether the agent has read a file in this session, and whether it has changed since. */
-export async function knowledgeOf(
+async function knowledgeOf(
   { notes }: ToolContext,
   realPath: string,
   state: FileState,
