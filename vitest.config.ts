@@ -14,30 +14,41 @@ const browser = (name: string) => ({
   instances: [{ browser: 'chromium' as const, name }],
 });
 
-const node = (name: string, include: string[], testTimeout: number) => ({
-  ssr: { resolve: { conditions: [source, 'node'] } },
+const patience = { hookTimeout: 120_000, expect: { poll: { timeout: 20_000, interval: 10 } } };
+
+/** Tests that import the packages as they are built, which `npm test` sees to. */
+const onBuild = (name: string, testTimeout: number) => ({
   test: {
+    ...patience,
     name,
-    include,
+    include: [`test/${name}/*.test.ts`],
     testTimeout,
-    hookTimeout: 120_000,
-    // Workers and child processes inherit it, so they too run the source.
-    execArgv: [`--conditions=${source}`],
-    expect: { poll: { timeout: 20_000, interval: 10 } },
+    server: { deps: { external: [/\/dist\//] } },
   },
 });
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // One more than two cores can run, since many tests wait for a server, a process or a card's pause.
+    maxWorkers: 3,
     projects: [
-      node(
-        'node',
-        ['{packages,apps}/*/src/**/*.test.ts', 'test/*.test.ts', 'test/{crash,load}/*.test.ts'],
-        60_000,
-      ),
-      node('e2e', ['test/e2e/*.test.ts'], 90_000),
-      node('integration', ['test/integration/*.test.ts'], 300_000),
+      {
+        ssr: { resolve: { conditions: [source, 'node'] } },
+        test: {
+          ...patience,
+          name: 'node',
+          include: ['{packages,apps}/*/src/**/*.test.ts', 'test/*.test.ts', 'test/{crash,load}/*.test.ts'],
+          testTimeout: 60_000,
+          // Workers and child processes inherit it, so they too run the source.
+          execArgv: [`--conditions=${source}`],
+          // The files share a process, so that the runtime loads once.
+          isolate: false,
+          unstubEnvs: true,
+          restoreMocks: true,
+        },
+      },
+      onBuild('e2e', 90_000),
+      onBuild('integration', 300_000),
       {
         resolve: { conditions: [source, ...defaultClientConditions] },
         optimizeDeps: { entries: ['packages/react/src/**/*.{ts,tsx}', '!**/*.test.ts'] },

@@ -219,7 +219,7 @@ test('a turn survives the killing of its process, while it streams and while a s
     await agent.send(await runtime.openSession({ id: 'main' }), 'Go', { messageId: 'once' });
     process.stdin.resume();`;
   async function runUntil(reached: () => Promise<unknown>): Promise<void> {
-    const flags = ['--conditions=countersign-source', '--input-type=module', '--eval', source];
+    const flags = ['--input-type=module', '--eval', source];
     const child = spawn(process.execPath, [...flags, workspace, dataDir, mock.url], {
       stdio: ['pipe', 'ignore', 'inherit'],
     });

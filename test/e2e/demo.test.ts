@@ -1,31 +1,19 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright';
-import { build, defaultClientConditions } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { type DemoOptions, servePage, startDemo } from '../../apps/demo/src/index.ts';
+import { type DemoOptions, servePage, startDemo } from '../../apps/demo/dist/index.js';
 import { chromiumLaunchOptions } from '../support/chromium.ts';
 import { fixture, temporaryFolder } from '../support/fixture.ts';
 import { inTurn, mockModel } from '../support/mock-model.ts';
 
-const built = mkdtempSync(join(tmpdir(), 'countersign-page-'));
 let browser: Browser;
 
 beforeAll(async () => {
   browser = await chromium.launch(chromiumLaunchOptions());
-  await build({
-    configFile: join(import.meta.dirname, '../../apps/demo/vite.config.ts'),
-    logLevel: 'error',
-    resolve: { conditions: ['countersign-source', ...defaultClientConditions] },
-    build: { outDir: built },
-  });
 });
 
-afterAll(async () => {
-  await browser.close();
-  rmSync(built, { recursive: true });
-});
+afterAll(() => browser.close());
 
 /** What a person does on the page. */
 function actionsOn(page: Page) {
@@ -59,7 +47,7 @@ async function openTab(url: string, width = 1280) {
 }
 
 async function start(options: DemoOptions = {}) {
-  const demo = await startDemo({ env: {}, page: built, ...options });
+  const demo = await startDemo({ env: {}, ...options });
   onTestFinished(() => demo.close());
   const sessionId = new URLSearchParams(new URL(demo.url).hash.slice(1)).get('session') ?? '';
   const pathOf = (name: string) => join(demo.workspace, name);
@@ -242,7 +230,7 @@ test('on a folder of its own, a question outlasts a restart, and the old link sa
 
 test('with no agent the page has no composer, and the console makes a call that is asked and audited', async () => {
   const { runtime, session, read } = await fixture();
-  const served = await servePage(runtime, { sessionId: session.id, page: built });
+  const served = await servePage(runtime, { sessionId: session.id });
   onTestFinished(() => served.close());
   expect((await fetch(served.url)).headers.get('content-security-policy')).toContain("default-src 'self'");
   const { page, button, allow, see } = await openTab(served.url);

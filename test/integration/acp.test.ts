@@ -6,7 +6,7 @@ import { Readable, Writable } from 'node:stream';
 import { client, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { acpApprovals } from '@countersign/adapters/acp';
 import { expect, onTestFinished, test } from 'vitest';
-import { servePage } from '../../apps/demo/src/serve-page.ts';
+import { servePage } from '../../apps/demo/dist/serve-page.js';
 import { root } from '../../scripts/run.ts';
 import { button, openPage } from '../support/as-user.ts';
 import { fixture } from '../support/fixture.ts';

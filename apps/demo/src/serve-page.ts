@@ -19,8 +19,6 @@ export interface ServePageOptions extends Pick<ServerOptions, 'origins' | 'hosts
   port?: number;
   /** An agent's. Without them the page shows the calls and questions of an agent that runs elsewhere. */
   handlers?: HostHandlers;
-  /** The folder of the built page. */
-  page?: string;
 }
 
 export interface ServedPage {
@@ -50,14 +48,8 @@ const callByHand: HostHandlers['turns.call'] = async ({ tool, input }, { session
 
 /** Serves the page and the runtime behind it, on loopback. */
 export async function servePage(runtime: Runtime, options: ServePageOptions): Promise<ServedPage> {
-  const {
-    sessionId,
-    port,
-    handlers,
-    origins,
-    hosts,
-    page = join(import.meta.dirname, '../dist/page'),
-  } = options;
+  const { sessionId, port, handlers, origins, hosts } = options;
+  const page = join(import.meta.dirname, '../dist/page');
   if (!existsSync(join(page, 'index.html')))
     throw new CountersignError('not-built', 'The page is not built. Run `npm run build`.');
   const app = new Hono().get(

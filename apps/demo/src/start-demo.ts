@@ -6,9 +6,7 @@ import { createRuntime, type Runtime, type RuntimeOptions } from '@countersign/r
 import { chooseModel } from './choose-model.ts';
 import { type ServedPage, type ServePageOptions, servePage } from './serve-page.ts';
 
-export interface DemoOptions
-  extends Omit<RuntimeOptions, 'workspace'>,
-    Pick<ServePageOptions, 'port' | 'page'> {
+export interface DemoOptions extends Omit<RuntimeOptions, 'workspace'>, Pick<ServePageOptions, 'port'> {
   /** Defaults to a scratch copy of the sample project, which is removed on `close`. */
   workspace?: string;
   /** Chooses the model. Defaults to the environment of the process. */
@@ -37,7 +35,6 @@ async function copySample(
 export async function startDemo({
   workspace,
   port,
-  page,
   env = process.env,
   ...options
 }: DemoOptions = {}): Promise<Demo> {
@@ -59,7 +56,7 @@ export async function startDemo({
   const known = (await runtime.listSessions()).filter((session) => session.workspace === runtime.workspace);
   const { id: sessionId } =
     known.find(({ waiting }) => waiting > 0) ?? known[0] ?? (await runtime.openSession());
-  const served = await servePage(runtime, { sessionId, port, page, handlers: agent.handlers });
+  const served = await servePage(runtime, { sessionId, port, handlers: agent.handlers });
   undo.defer(() => served.close());
 
   const running = undo.move();
