@@ -29,8 +29,7 @@ const onBuild = (name: string, testTimeout: number) => ({
 
 export default defineConfig({
   test: {
-    // One more than two cores can run, since many tests wait for a server, a process or a card's pause.
-    maxWorkers: 3,
+    maxWorkers: 2,
     projects: [
       {
         ssr: { resolve: { conditions: [source, 'node'] } },

@@ -60,7 +60,9 @@ test('a call is asked, allowed, shown and undone on one card', async () => {
 test('the keyboard answers one card after another', async () => {
   const { session, open } = await show('Calls');
   const { page } = await open();
-  const ready = (id: string) => page.locator(`[data-call-id=${id}][data-state=ready]:focus`).waitFor();
+  // A yes is held back until the diff has been drawn.
+  const ready = (id: string) =>
+    page.locator(`[data-call-id=${id}][data-state=ready]:focus [data-primary]:enabled`).waitFor();
   const first = session.call('write_file', { path: 'a.txt', content: 'a' }, { callId: 'first' });
   await ready('first');
   const second = session.call('write_file', { path: 'b.txt', content: 'b' }, { callId: 'second' });

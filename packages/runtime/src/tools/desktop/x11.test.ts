@@ -150,7 +150,7 @@ test('a screenshot does not follow a link out of the workspace', async () => {
 });
 
 test('a workspace gets 500 actions in 10 minutes, over all its sessions and runtimes', async () => {
-  const { session, open } = await desktop();
+  const { runtime, session, open } = await desktop();
   const results = await Promise.all(
     Array.from({ length: 500 }, () => session.call('desktop_wait', { ms: 0 })),
   );
@@ -161,6 +161,8 @@ test('a workspace gets 500 actions in 10 minutes, over all its sessions and runt
     retryable: true,
   });
 
+  // To a second runtime, the jump of the clock would look like a lease that has run out.
+  await runtime.close();
   const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 600_000);
   onTestFinished(() => later.mockRestore());
   expect((await other.call('desktop_move', { x: 1, y: 1 })).status).toBe('done');
