@@ -28,8 +28,16 @@ export interface VisibleTextProps {
   multiline?: boolean;
 }
 
-/** Text from an agent or a file. Each character that could hide or reorder something is replaced by its code. */
-export function VisibleText({ text, multiline }: VisibleTextProps): ReactNode {
+/**
+ * Text from an agent or a file. Each character that could hide or reorder something is replaced by its code, and
+ * a run of spaces keeps its length: `rm "a  b"` is not `rm "a b"`.
+ */
+export function VisibleText(props: VisibleTextProps): ReactNode {
+  const marked = withMarks(props);
+  return / {2}|\t/.test(props.text) ? <span className="cs-spaced">{marked}</span> : marked;
+}
+
+function withMarks({ text, multiline }: VisibleTextProps): ReactNode {
   if (isPlain(text)) return text;
   return text.split(multiline ? hiddenInLines : hidden).map((piece, index) =>
     index % 2 ? (

@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { render } from 'vitest-browser-react';
+import '../styles.css';
+import { VisibleText } from './visible-text.tsx';
+
+test('a run of spaces is drawn at its length', async () => {
+  const { container } = await render(
+    <p className="cs">
+      <VisibleText text='rm "a  b"' />
+    </p>,
+  );
+  expect(container.innerText).toBe('rm "a  b"');
+});
