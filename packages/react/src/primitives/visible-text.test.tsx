@@ -9,5 +9,6 @@ test('a run of spaces is drawn at its length', async () => {
       <VisibleText text='rm "a  b"' />
     </p>,
   );
+  // biome-ignore lint/performance/useDomNodeTextContent: the text as it is drawn is the point
   expect(container.innerText).toBe('rm "a  b"');
 });

@@ -28,10 +28,12 @@ export function opaqueLayout(opaque: DiffLayout['opaque'], contents: Contents): 
 
 /** Both sides as text, or the reason why they cannot be compared. A missing side is empty. */
 export function decodeContents(contents: Contents): Texts | NonNullable<DiffLayout['opaque']> {
-  const [before, after] = contents.map((bytes) => bytes && decodeText(bytes));
+  const before = contents[0] && decodeText(contents[0]);
+  const after = contents[1] && decodeText(contents[1], before?.encoding);
   if (before === undefined || after === undefined) return 'binary';
   if ([before, after].some((side) => side && hasTooManyLines(side.text))) return 'too-large';
-  const empty = { encoding: 'utf-8', bom: false, ...(before ?? after), text: '' };
+  const { encoding = 'utf-8', bom = false } = before ?? after ?? {};
+  const empty = { encoding, bom, text: '' };
   return { before: before ?? empty, after: after ?? empty };
 }
 

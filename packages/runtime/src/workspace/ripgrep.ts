@@ -73,7 +73,9 @@ export async function* listFiles(
   args: string[],
   signal?: AbortSignal,
 ): AsyncGenerator<string[]> {
-  for await (const piece of ripgrep(['--files', ...args], { cwd, signal }, '\0')) {
-    yield piece.toString('utf8', './'.length, piece.length - 1).split('\0./');
-  }
+  for await (const piece of ripgrep(['--files', ...args], { cwd, signal }, '\0')) yield pathsIn(piece);
+}
+
+export function pathsIn(listing: Buffer): string[] {
+  return listing.toString('utf8', './'.length, listing.length - 1).split('\0./');
 }

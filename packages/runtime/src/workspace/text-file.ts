@@ -14,10 +14,10 @@ export function binaryFile(name: string): CountersignError {
 
 /**
  * Bytes after a change of their text, with the same encoding and byte order mark. `change` sees lone CRs as LFs
- * where they are the line endings.
+ * where they are the line endings. `earlier` is the encoding that the file had before other changes.
  */
-export function changeBytes(name: string, bytes: Buffer, change: Change): Buffer {
-  const decoded = decodeText(bytes);
+export function changeBytes(name: string, bytes: Buffer, change: Change, earlier?: string): Buffer {
+  const decoded = decodeText(bytes, earlier);
   if (!decoded) throw binaryFile(name);
   const { text } = decoded;
   const changed = endsLinesInCr(text)

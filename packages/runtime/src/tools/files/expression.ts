@@ -1,21 +1,18 @@
-/** An escape, a class, `.*` or `.+`, or an accented letter that more plain text or nothing follows. */
-const token = /\\.|\[(?:\\.|[^\\\]])*\]?|\.[*+]|([À-ÿ])(?=[\w ,:;'"À-ÿ-]|\\\W|$)/g;
+interface Search {
+  pattern: string;
+  literal?: boolean;
+}
 
-/**
- * The expression for ripgrep, which compares bytes: an accented letter also matches as Latin-1 saves it, and
- * `.*` does not stop at one.
- */
-export function expressionOf(search: { pattern: string; literal?: boolean; ignore_case?: boolean }): string {
-  const pattern = search.literal ? search.pattern.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&') : search.pattern;
-  return pattern.replace(token, (whole, letter: string | undefined, at: number) => {
-    if (whole.startsWith('.')) return `(?-u:.)${whole.slice(1)}`;
-    if (!letter) return whole;
-    const forms = search.ignore_case ? [letter.toLowerCase(), letter.toUpperCase()] : [letter];
-    const bytes = forms
-      .filter((form) => /^[À-ÿ]$/.test(form))
-      .map((form) => `\\x${form.charCodeAt(0).toString(16)}`);
-    // The same byte also starts a UTF-8 character, and only the next byte tells the two apart.
-    const next = at === pattern.length - 1 ? '(?:[^\\x80-\\xbf]|$)' : '';
-    return `(?:${letter}|(?-u:[${bytes.join('')}]${next}))`;
-  });
+/** An escape, a class, `.*` or `.+`. */
+const token = /\\.|\[(?:\\.|[^\\\]])*\]?|\.[*+]/g;
+
+/** The expression for ripgrep, in which `.*` does not stop at a byte that is not UTF-8. */
+export function expressionOf({ pattern, literal }: Search): string {
+  if (literal) return pattern.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
+  return pattern.replace(token, (whole) => (whole.startsWith('.') ? `(?-u:.)${whole.slice(1)}` : whole));
+}
+
+/** Whether a search names characters whose bytes depend on the encoding. */
+export function goesBeyondAscii({ pattern, literal }: Search): boolean {
+  return /\P{ASCII}/u.test(pattern) || (!literal && /\\[pPuUx]/.test(pattern));
 }

@@ -1,10 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { endsLinesInCr } from '../../workspace/line-endings.ts';
-import { readBytes, readFlags, statOf } from '../../workspace/read-state.ts';
-import { type Haystack, ripgrep } from '../../workspace/ripgrep.ts';
+import { readFlags } from '../../workspace/read-state.ts';
+import { type Haystack, pathsIn, ripgrep } from '../../workspace/ripgrep.ts';
 import { decodeText, wholeCharacters } from '../../workspace/text.ts';
+import { type Hit, hits, notUtf8, windowBytes } from './hits.ts';
+import { PlainCopies } from './plain-copies.ts';
 
 export const foundLineSchema = z.object({
   path: z.string(),
@@ -15,60 +17,13 @@ export const foundLineSchema = z.object({
 });
 export type FoundLine = z.infer<typeof foundLineSchema>;
 
-const windowBytes = 500;
-const bytesBeforeMatch = 200;
-const maxConvertedBytes = 2 ** 22;
-
-/** ripgrep's JSON would carry the whole of a minified line, however long, so its plain output is used. */
-const layout = [
-  '--with-filename',
-  '--line-number',
-  '--column',
-  '--byte-offset',
-  '--no-heading',
-  '--no-context-separator',
-  '--crlf',
-  `--max-columns=${windowBytes}`,
-  '--max-columns-preview',
-  // A line break in a path could pass its lines off as those of another file.
-  '--glob=!*\n*',
-];
-
-/** Path, line, then column and offset for a match or just the offset for context, then the text. */
-const record = /^(?:\.\/)?([^\0\n]*)\0(\d+)(?::(\d+):(\d+):|-\d+-)([^\n]*?)\r?$/s;
-const cutMark = / \[\.\.\. (?:omitted end of long line|\d+ more match(?:es)?)\]$/;
-
-/** One line of ripgrep's output. */
-interface Hit {
-  path: string;
-  line: number;
-  context: boolean;
-  /** The start of the line, and whether more follows. */
-  head: Buffer;
-  cut: boolean;
-  /** Where to find the text around a match that lies beyond the head. */
-  windowAt?: number;
-}
-
-async function* hits(args: string[], haystack: Haystack): AsyncGenerator<Hit> {
-  for await (const piece of ripgrep([...args, ...layout], haystack, '\n')) {
-    // Each line has an encoding of its own, so they stay bytes until they are apart.
-    for (const raw of piece.toString('latin1').split('\n')) {
-      const [, path, line, column, offset, text = ''] = record.exec(raw) ?? [];
-      if (!path) continue;
-      const head = text.length > windowBytes ? text.replace(cutMark, '') : text;
-      const cut = head.length < text.length;
-      const skipped = Number(column) - 1 - bytesBeforeMatch;
-      yield {
-        path: Buffer.from(path, 'latin1').toString(),
-        line: Number(line),
-        context: column === undefined,
-        head: Buffer.from(head.replaceAll('\0', ' '), 'latin1'),
-        cut,
-        windowAt: cut && skipped > 0 ? Number(offset) + skipped : undefined,
-      };
-    }
-  }
+export interface Search {
+  /** ripgrep's flags that say what to find, and those that say in which files. */
+  matching: string[];
+  choosing: string[];
+  /** The bytes of a match depend on the file's encoding. */
+  beyondAscii: boolean;
+  mayShow(path: string): Promise<boolean>;
 }
 
 function foundLineOf({ path, line, context, head, cut }: Hit, window?: Buffer): FoundLine {
@@ -78,46 +33,58 @@ function foundLineOf({ path, line, context, head, cut }: Hit, window?: Buffer): 
   return { path, line, text: goesOn ? `${text}…` : text, ...(context && { context }) };
 }
 
-/** The lines that a search finds in the files that may be shown. */
-export async function* foundLines(
-  args: string[],
-  haystack: Haystack,
-  mayShow: (path: string) => Promise<boolean>,
-): AsyncGenerator<FoundLine> {
-  // The lines of one file come together.
-  let looked: { path: string; converted?: Buffer } | undefined;
-  for await (const hit of hits(args, haystack)) {
-    const { path, line, windowAt } = hit;
-    if (!(await mayShow(path)) || (looked?.path === path && looked.converted)) continue;
-    const realPath = join(haystack.cwd, path);
-    const isDoubtful = windowAt !== undefined || (line === 1 && (hit.cut || hit.head.includes('\r')));
-    if (isDoubtful && looked?.path !== path) looked = { path, converted: await asPlainLines(realPath) };
-    const input = looked?.path === path && looked.converted;
-    if (!input) {
-      yield foundLineOf(hit, windowAt === undefined ? undefined : await readWindow(realPath, windowAt));
-      continue;
-    }
-    for await (const again of hits(args, { ...haystack, input })) {
-      const at = again.windowAt;
-      if (again.line >= line)
-        yield foundLineOf(
-          { ...again, path },
-          at === undefined ? undefined : input.subarray(at, at + windowBytes),
-        );
-    }
-  }
+/** Whether ripgrep may have misread the file of this line. */
+function isDoubtful({ line, head, cut, windowAt }: Hit): boolean {
+  return windowAt !== undefined || (line === 1 && (cut || head.includes('\r'))) || !isUtf8(head);
 }
 
-/**
- * To ripgrep, lines that end in a lone CR are one line, and its offsets in UTF-16 are not those of the file. This
- * gives such a file as UTF-8 with LFs, to be searched again.
- */
-async function asPlainLines(realPath: string): Promise<Buffer | undefined> {
-  const stats = statOf(realPath);
-  if (!stats?.isFile() || stats.size > maxConvertedBytes) return undefined;
-  const decoded = decodeText(await readBytes(realPath, stats));
-  if (decoded && endsLinesInCr(decoded.text)) return Buffer.from(decoded.text.replaceAll('\r', '\n'));
-  return decoded?.encoding.startsWith('utf-16') ? Buffer.from(decoded.text) : undefined;
+/** The files in which a search of the bytes could miss a match. */
+async function* suspects({ choosing, beyondAscii }: Search, haystack: Haystack): AsyncGenerator<string> {
+  const { cwd, file } = haystack;
+  // Without a mark, UTF-16 shows only in its NULs.
+  if (file !== undefined && (await readWindow(join(cwd, file), 0)).includes(0)) yield file;
+  if (!beyondAscii) return;
+  for await (const piece of ripgrep(['--files-with-matches', ...notUtf8, ...choosing], haystack, '\0'))
+    yield* pathsIn(piece);
+}
+
+/** ripgrep prints the lines of one file together. */
+async function* byFile(all: AsyncIterable<Hit>): AsyncGenerator<[path: string, hits: Hit[]]> {
+  let file: [string, Hit[]] | undefined;
+  for await (const hit of all) {
+    if (file && file[0] !== hit.path) yield file;
+    if (file?.[0] !== hit.path) file = [hit.path, []];
+    file[1].push(hit);
+  }
+  if (file) yield file;
+}
+
+/** The lines that a search finds in the files that may be shown. */
+export async function* foundLines(search: Search, haystack: Haystack): AsyncGenerator<FoundLine> {
+  const { matching, choosing, mayShow } = search;
+  const copies = new PlainCopies(matching, haystack);
+  const copied = new Map<string, boolean>();
+  const copy = async (path: string): Promise<void> => {
+    if (!copied.has(path)) copied.set(path, await copies.add(path));
+  };
+  const inCopies = async (): Promise<FoundLine[]> =>
+    (await copies.search()).map((found) => foundLineOf(...found));
+
+  for await (const path of suspects(search, haystack)) {
+    if (await mayShow(path)) await copy(path);
+    if (copies.full) yield* await inCopies();
+  }
+  for await (const [path, lines] of byFile(hits([...matching, ...choosing], haystack))) {
+    if (!(await mayShow(path))) continue;
+    if (lines.some(isDoubtful)) await copy(path);
+    if (copies.full) yield* await inCopies();
+    if (copied.get(path)) continue;
+    for (const hit of lines) {
+      const { windowAt: at } = hit;
+      yield foundLineOf(hit, at === undefined ? undefined : await readWindow(join(haystack.cwd, path), at));
+    }
+  }
+  yield* await inCopies();
 }
 
 async function readWindow(realPath: string, position: number): Promise<Buffer> {

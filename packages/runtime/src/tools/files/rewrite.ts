@@ -12,13 +12,15 @@ export interface Rewrite {
   name: string;
   bytes: Buffer;
   change: TextChange;
+  /** That of the file before the edits that led to these bytes. */
+  encoding?: string;
 }
 
 /** The bytes of a file after a change, in the file's own encoding and line endings. */
-export function rewrite({ name, bytes, change }: Rewrite): Buffer {
+export function rewrite({ name, bytes, change, encoding }: Rewrite): Buffer {
   if ('hunks' in change) return patchBytes(name, bytes, change.hunks);
   if ('edit' in change)
-    return changeBytes(name, bytes, (text) => replaceText(text, change.edit, change.label));
+    return changeBytes(name, bytes, (text) => replaceText(text, change.edit, change.label), encoding);
   // A binary file has no format to pass on to the text that replaces it.
   const like = decodeText(bytes) ? bytes : Buffer.alloc(0);
   return changeBytes(name, like, (text) => withEndingsOf(text, change.content));

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { SubprocessPool } from '../../subprocess/pool.ts';
+import { formatOf } from '../../workspace/encoding.ts';
 import { type FileState, hashInSlices } from '../../workspace/file-change.ts';
 import { maxFileBytes, tooLarge } from '../../workspace/read-state.ts';
 import { spanOfMatches } from './match-span.ts';
@@ -47,10 +48,11 @@ export class Rewriter {
     context: { signal: AbortSignal },
   ): Promise<FileState> {
     let bytes = before?.bytes ?? Buffer.alloc(0);
+    const encoding = changes.length > 1 ? formatOf(bytes)?.encoding : undefined;
     for (const [index, change] of changes.entries()) {
       if (index > 0 || bytes.length > 4 * maxQuickBytes)
         await setImmediate(undefined, { signal: context.signal });
-      const job = { name, bytes, change };
+      const job = { name, bytes, change, encoding };
       bytes = editInPart(job) ?? (isQuick(job) ? rewrite(job) : await this.#pool.run(job, context.signal));
       if (bytes.length > maxFileBytes) throw tooLarge(name, bytes.length);
     }

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { say } from '../../phrase.ts';
 import { notAFile } from '../../workspace/read-state.ts';
 import { defineTool } from '../define-tool.ts';
-import { expressionOf } from './expression.ts';
-import { type FoundLine, foundLineSchema, foundLines } from './found-lines.ts';
+import { expressionOf, goesBeyondAscii } from './expression.ts';
+import { type FoundLine, foundLineSchema, foundLines, type Search } from './found-lines.ts';
 import { fromFolder, globOf } from './glob.ts';
 import { pageBytes } from './page.ts';
 import { ignoredRemark, prefixOf, readableFiles } from './readable-files.ts';
@@ -43,23 +43,23 @@ export const searchCodebaseTool = defineTool({
     const listing = inFolder ? readableFiles(execution, plan.work) : undefined;
     listing?.catch(() => {});
     const where = inFolder ? { cwd: realPath } : { cwd: dirname(realPath), file: basename(realPath) };
-    const args = [
-      `--regexp=${expressionOf(input)}`,
-      `--context=${input.context}`,
-      `--max-count=${input.limit + 1}`,
-      ...(input.glob ? [`--glob=${globOf(fromFolder(input.glob, [name, plan.work.path]))}`] : []),
-      // A file that is asked for by name is searched even if it has a NUL, as a log may after a crash.
-      ...(inFolder ? [] : ['--text']),
-      ...(input.ignore_case ? ['--ignore-case'] : []),
-    ];
+    const search: Search = {
+      matching: [
+        `--regexp=${expressionOf(input)}`,
+        `--context=${input.context}`,
+        `--max-count=${input.limit + 1}`,
+        // A file that is asked for by name is searched even if it has a NUL, as a log may after a crash.
+        ...(inFolder ? [] : ['--text']),
+        ...(input.ignore_case ? ['--ignore-case'] : []),
+      ],
+      choosing: input.glob ? [`--glob=${globOf(fromFolder(input.glob, [name, plan.work.path]))}`] : [],
+      beyondAscii: goesBeyondAscii(input),
+      mayShow: async (path) => (await listing)?.paths.has(path) ?? true,
+    };
 
     const lines: FoundLine[] = [];
     let [matched, room, truncated] = [0, pageBytes, false];
-    for await (const found of foundLines(
-      args,
-      { ...where, signal },
-      async (path) => (await listing)?.paths.has(path) ?? true,
-    )) {
+    for await (const found of foundLines(search, { ...where, signal })) {
       const line = { ...found, path: inFolder ? prefixOf(name) + found.path : name };
       room -= Buffer.byteLength(format(line)) + 1;
       truncated = room < 0 || (!line.context && ++matched > input.limit);

@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { fixture, writeFiles } from '../../../../../test/support/fixture.ts';
 
@@ -48,6 +49,36 @@ describe('search_codebase', () => {
       /^utf-16:1:needle é\nutf-16:2:…x+ needle y+…\nutf-16:3:needle$/,
     );
     expect(await text({ path: 'crashed.log' })).toBe('crashed.log:1:  needle');
+  });
+
+  test('finds and shows text in legacy encodings, each line under its own file', async () => {
+    const japanese = 'a = 1\n// 設定ファイルを読み込み、結果を表示します';
+    const russian = '// Читает настройки и возвращает результат\nb = 2\n';
+    const files = {
+      euc: iconv.encode(japanese, 'euc-jp'),
+      sjis: iconv.encode(japanese, 'shift_jis'),
+      utf8: japanese,
+      win: iconv.encode(russian, 'windows-1251'),
+      'wide.txt': iconv.encode(russian, 'utf-16le'),
+      'large.log': Buffer.concat([
+        Buffer.alloc(21 * 2 ** 20, `${'.'.repeat(1023)}\n`),
+        iconv.encode(russian, 'windows-1251'),
+      ]),
+    };
+    const { session } = await fixture({ files });
+    const text = async (input: object): Promise<string> =>
+      (await session.call('search_codebase', input)).text;
+    const [comment, remark] = [japanese.split('\n')[1], russian.split('\n')[0]];
+    expect(await text({ pattern: '表示', context: 1 })).toBe(
+      ['euc', 'sjis', 'utf8'].map((name) => `${name}-1-a = 1\n${name}:2:${comment}`).join('\n'),
+    );
+    expect(await text({ pattern: 'ЧИТАЕТ', ignore_case: true })).toBe(
+      `large.log:21505:${remark}\nwin:1:${remark}`,
+    );
+    expect(await text({ pattern: '//', glob: 'win' })).toBe(`win:1:${remark}`);
+    expect(await text({ pattern: 'b =', path: 'wide.txt' })).toBe('wide.txt:2:b = 2');
+    // The second byte of 表 is a backslash.
+    expect(await text({ pattern: '\\', literal: true, path: 'sjis' })).toBe('No matches.');
   });
 
   test('globs mean what a model means by them', async () => {
