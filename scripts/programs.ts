@@ -1,6 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { root, run } from './run.ts';
 
 /** Debian's package of each program that the tests run. */
@@ -21,7 +22,7 @@ const fromDebian: Record<string, string> = {
 };
 
 /** Programs that Debian lacks or has too old: conda-forge's package, and where each program lies in it. */
-const fromConda: Record<string, { version: string; programs: string[] }> = {
+const fromConda = {
   bubblewrap: { version: '>=0.11', programs: ['bin/bwrap'] },
   postgresql: { version: '>=17', programs: ['bin/initdb', 'bin/postgres'] },
   'mysql-server': { version: '>=8', programs: ['bin/mysqld'] },
@@ -55,38 +56,43 @@ async function installFromDebian(): Promise<void> {
   await apt('install', '--yes', '--no-install-recommends', ...packages);
 }
 
-async function installFromConda(): Promise<void> {
+/** Links a package's programs into `.tools/bin`. Says whether they are there. */
+async function installFromConda(name: keyof typeof fromConda): Promise<boolean> {
+  const { version, programs } = fromConda[name];
   const bin = join(root, '.tools', 'bin');
+  const prefix = join(root, '.tools', name);
+  const links = programs.map((path) => ({ target: join(prefix, path), link: join(bin, basename(path)) }));
+  if (links.every(({ link }) => existsSync(link))) return true;
+  if (!onPath('micromamba')) return false;
+  console.error(`Installing ${name} into .tools/${name}`);
+  const create = ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels'];
+  // Standard output may carry a protocol, as under `npm start -- mcp`.
+  const child = spawn('micromamba', [...create, '--channel', 'conda-forge', name + version], {
+    stdio: ['ignore', 2, 2],
+  });
+  const [status] = await once(child, 'exit');
+  if (status !== 0) return false;
   mkdirSync(bin, { recursive: true });
-  for (const [name, { version, programs }] of Object.entries(fromConda)) {
-    const prefix = join(root, '.tools', name);
-    const links = programs.map((path) => ({
-      target: join(prefix, path),
-      link: join(bin, path.split('/')[1] ?? ''),
-    }));
-    if (links.every(({ link }) => existsSync(link))) continue;
-    if (!onPath('micromamba'))
-      giveUp(`Install micromamba (https://mamba.readthedocs.io), which gets ${name}.`);
-    console.error(`Installing ${name} into .tools/${name}`);
-    const create = [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      prefix,
-      '--override-channels',
-      '--channel',
-      'conda-forge',
-    ];
-    await run('micromamba', [...create, name + version]);
-    for (const { target, link } of links) {
-      rmSync(link, { force: true });
-      symlinkSync(target, link);
-    }
+  for (const { target, link } of links) {
+    rmSync(link, { force: true });
+    symlinkSync(target, link);
   }
+  return true;
+}
+
+/** Gets a bubblewrap that can do trial runs, if it can. The app starts either way, and says how commands will run. */
+export async function installSandbox(): Promise<void> {
+  if (process.platform !== 'linux') return;
+  const help = spawnSync('bwrap', ['--help'], { encoding: 'utf8' }).stdout ?? '';
+  if (!help.includes('--overlay')) await installFromConda('bubblewrap');
 }
 
 /** Gets every program that the tests and benchmarks run, or says what to install. Nothing is skipped for want of one. */
 export async function installPrograms(): Promise<void> {
-  await Promise.all([installFromDebian(), installFromConda()]);
+  const debian = installFromDebian();
+  for (const name of Object.keys(fromConda) as (keyof typeof fromConda)[]) {
+    if (!(await installFromConda(name)))
+      giveUp(`They need ${name}, which micromamba (https://mamba.readthedocs.io) gets from conda-forge.`);
+  }
+  await debian;
 }

@@ -1,7 +1,7 @@
 // What each npm script does. It starts before anything is installed, so it imports only Node's own modules.
 import { join } from 'node:path';
 import { build } from './build.ts';
-import { installPrograms } from './programs.ts';
+import { installPrograms, installSandbox } from './programs.ts';
 import { writeRootManifest } from './root-package.ts';
 import { root, run } from './run.ts';
 import { whenStale } from './stamp.ts';
@@ -43,7 +43,7 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     await run('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund']);
   },
   async start(args) {
-    await build();
+    await Promise.all([installSandbox(), build()]);
     await run(node, [join(root, 'apps/demo/dist/cli/main.js'), ...args], { cwd: process.env.INIT_CWD });
   },
   async example([name = '']) {

@@ -6,10 +6,8 @@ import { reportCost } from './cost.ts';
 import { stopWork } from './loop/interruption.ts';
 import { type AgentOptions, agentOptionsSchema, describeModel } from './options.ts';
 import { Subagents } from './subagents.ts';
-import { costReport } from './tools/cost-report.ts';
-import { delegateSubagent } from './tools/delegate-subagent.ts';
-import { pinContext, unpin } from './tools/pin-context.ts';
-import { updatePlan } from './tools/update-plan.ts';
+import { agentTools } from './tools/index.ts';
+import { unpin } from './tools/pin-context.ts';
 import { Turns, turnOf } from './turns.ts';
 
 export interface Agent {
@@ -44,12 +42,7 @@ export function createAgent(runtime: Runtime, options: AgentOptions): Agent {
   const settings = parse(agentOptionsSchema, options, 'invalid-options', 'An option of the agent');
   const turns = new Turns(runtime, settings);
   const subagents = new Subagents(runtime, settings, (session) => turns.wake(session));
-  runtime.addTools([
-    updatePlan(),
-    pinContext(runtime),
-    costReport(runtime, settings.prices),
-    delegateSubagent(runtime, subagents),
-  ]);
+  runtime.addTools(agentTools(runtime, subagents, settings.prices));
   turns.jobs.open();
   subagents.jobs.open();
   let closed: Promise<unknown> | undefined;

@@ -10,3 +10,4 @@ export {
   type ScriptRun,
   scriptedModel,
 } from './scripted-model.ts';
+export { agentToolsToCheck } from './tools/index.ts';

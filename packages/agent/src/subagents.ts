@@ -29,6 +29,10 @@ const builtIn: Record<string, SubagentDefinition> = {
   },
 };
 
+export function subagentDefinitions(own: Settings['subagents']): Settings['subagents'] {
+  return { ...builtIn, ...own };
+}
+
 const reporting =
   'You are a subagent: another agent gave you this task, and your last reply is your report to it.';
 const outOfCalls = 'You can make no more calls. Report what you have found, and what is left.';
@@ -67,7 +71,7 @@ export class Subagents {
 
   /** `wake` has the agent read a report that came in the background. */
   constructor(runtime: Runtime, settings: Settings, wake: (session: Session) => Promise<void>) {
-    this.definitions = { ...builtIn, ...settings.subagents };
+    this.definitions = subagentDefinitions(settings.subagents);
     this.jobs = new Jobs(runtime, 'subagent', (...job) => this.#work(...job), settings.logger);
     this.#settings = settings;
     this.#wake = wake;

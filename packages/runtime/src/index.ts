@@ -27,6 +27,7 @@ export type { CallDescription, Logger, RuntimeOptions, Signers } from './options
 export { parse } from './parse.ts';
 export { type Sentence, say } from './phrase.ts';
 export { createRuntime, type Runtime } from './runtime.ts';
+export { type SandboxStatus, sandboxStatus } from './sandbox/sandbox-status.ts';
 export type { Notebook } from './sessions/notebook.ts';
 export type { SessionOptions } from './sessions/open-sessions.ts';
 export type { Session } from './sessions/session.ts';

@@ -12,6 +12,7 @@ import { Lease } from './store/lease.ts';
 import type { Store } from './store/store.ts';
 import type { BuiltInToolsets } from './tools/built-in.ts';
 import type { Catalogue } from './tools/catalogue.ts';
+import { MisspeltTools } from './tools/misspelt-tools.ts';
 
 export interface RuntimeParts {
   options: RuntimeOptions;
@@ -36,6 +37,7 @@ export class RuntimeCore {
   readonly toolsets: BuiltInToolsets;
   readonly tools: Catalogue;
   readonly store: Store;
+  readonly misspelt: MisspeltTools;
   readonly lease: Lease;
   readonly sessions: OpenSessions;
   readonly checkpoints: Checkpoints;
@@ -56,6 +58,7 @@ export class RuntimeCore {
     this.toolsets = parts.toolsets;
     this.tools = parts.tools;
     this.store = parts.store;
+    this.misspelt = new MisspeltTools(parts.options.rules ?? [], parts.settings.disabledTools, parts.tools);
     this.lease = new Lease(parts.store, parts.settings.leaseMs);
     this.sessions = new OpenSessions(this);
     this.checkpoints = new Checkpoints(this);

@@ -1,13 +1,15 @@
 import { startDemo } from '../start-demo.ts';
 import { openBrowser } from './browser.ts';
 import { type Flags, optionsOf } from './flags.ts';
+import { sandboxLine } from './sandbox-line.ts';
 import { closeOnSignal } from './shutdown.ts';
 
 export async function runApp(dir: string | undefined, flags: Flags): Promise<void> {
   if (dir !== undefined && flags.workspace !== undefined)
     throw new Error('Give a folder or --workspace, not both.');
   const workspace = dir ?? flags.workspace;
-  const demo = await startDemo({ ...(await optionsOf(flags)), workspace, port: flags.port });
+  const options = await optionsOf(flags);
+  const demo = await startDemo({ ...options, workspace, port: flags.port });
   closeOnSignal(demo.close);
   const model =
     demo.model === 'scripted'
@@ -18,6 +20,7 @@ export async function runApp(dir: string | undefined, flags: Flags): Promise<voi
   Open       ${demo.url}
   Workspace  ${demo.workspace}${workspace === undefined ? ' (a scratch copy of the sample project)' : ''}
   Model      ${model}
+  Sandbox    ${await sandboxLine(demo.runtime, options.sandbox)}
 `);
   if (flags.open && process.stdout.isTTY) await openBrowser(demo.url);
 }

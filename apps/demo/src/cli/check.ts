@@ -20,7 +20,9 @@ export async function check(
   flags: Flags & { session?: string; json?: boolean },
 ): Promise<void> {
   const given = input === undefined ? undefined : parseInput(input);
-  const checker = await openChecker(await optionsInWorkspace(flags), flags.session);
+  // The agent's package is slow to load, and only a single word can name one of its tools.
+  const tools = /\s/.test(call) ? [] : (await import('@countersign/agent')).agentToolsToCheck();
+  const checker = await openChecker({ ...(await optionsInWorkspace(flags)), tools }, flags.session);
   const isTool = input !== undefined || checker.toolNames.includes(call);
   const result = await (isTool
     ? checker.check(call, given ?? {})

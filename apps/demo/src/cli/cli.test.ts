@@ -29,7 +29,8 @@ describe('check', () => {
         '{ "rules": [{ "action": "deny", "command": "git push *" }], /* short */ "mode": "full-access" }',
     });
     await session.grant([{ action: 'allow', command: 'npm test *' }], 'workspace');
-    const [saved, denied, flagged] = await Promise.all([
+    const [delegated, saved, denied, flagged] = await Promise.all([
+      run('check', 'delegate_subagent', '{"agent":"general","task":"Fix it"}'),
       run('check', 'npm test -- --run'),
       run('check', 'cd . && git push', '--config', '../config.jsonc'),
       run(
@@ -43,6 +44,7 @@ describe('check', () => {
         '--json',
       ),
     ]);
+    expect([delegated.code, delegated.stdout.split('\n')[0]]).toEqual([2, 'ask: Delegate to general']);
     expect(saved).toMatchObject({ code: 0, stdout: expect.stringMatching(/^allow: .*rule \(workspace\)/s) });
     expect(denied).toMatchObject({ code: 3, stdout: expect.stringContaining('"git push *"') });
     expect([flagged.code, JSON.parse(flagged.stdout).summary]).toEqual([2, 'Create f']);

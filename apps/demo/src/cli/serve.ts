@@ -1,10 +1,12 @@
 import { createRuntime } from '@countersign/runtime';
 import { servePage } from '../serve-page.ts';
 import { type Flags, optionsInWorkspace } from './flags.ts';
+import { sandboxLine } from './sandbox-line.ts';
 import { closeOnSignal } from './shutdown.ts';
 
 export async function serve(flags: Flags & { origin?: string[]; json?: boolean }): Promise<void> {
-  const runtime = await createRuntime(await optionsInWorkspace(flags));
+  const options = await optionsInWorkspace(flags);
+  const runtime = await createRuntime(options);
   const known = (await runtime.listSessions()).find(({ workspace }) => workspace === runtime.workspace);
   const { id: sessionId } = known ?? (await runtime.openSession());
   const page = await servePage(runtime, { sessionId, port: flags.port, origins: flags.origin });
@@ -21,5 +23,6 @@ export async function serve(flags: Flags & { origin?: string[]; json?: boolean }
   Agent token     ${tokens.agent}
   Approver token  ${tokens.approver}
   Viewer token    ${tokens.viewer}
+  Sandbox         ${await sandboxLine(runtime, options.sandbox)}
 `);
 }

@@ -6,7 +6,7 @@ import type { Price } from '../options.ts';
 
 const money = (usd: number | null): string => (usd === null ? 'unknown' : `$${usd.toFixed(4)}`);
 
-export function costReport(runtime: Runtime, prices: Record<string, Price>): Tool {
+export function costReport(runtime: Pick<Runtime, 'openSession'>, prices: Record<string, Price>): Tool {
   return defineTool({
     name: 'cost_report',
     description: "Report today's cost in US dollars, tokens and requests, for each model.",

@@ -9,7 +9,10 @@ const inBackground = (name: string): string =>
 /** Its questions wait for a person, and a question has no timer. This is as long as a timer can run. */
 const timeoutMs = 2 ** 31 - 1;
 
-export function delegateSubagent(runtime: Runtime, subagents: Subagents): Tool {
+export function delegateSubagent(
+  runtime: Pick<Runtime, 'openSession'>,
+  subagents: Pick<Subagents, 'definitions' | 'run' | 'isOpen'>,
+): Tool {
   const { definitions } = subagents;
   const offer = Object.entries(definitions).map(([name, { description }]) => `${name}: ${description}`);
   return defineTool({

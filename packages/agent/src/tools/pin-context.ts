@@ -27,7 +27,7 @@ export async function unpin(session: Session, path: string): Promise<void> {
   await changePins(session, (pins) => pins.filter((pin) => pin !== path));
 }
 
-export function pinContext(runtime: Runtime): Tool {
+export function pinContext(runtime: Pick<Runtime, 'openSession'>): Tool {
   return defineTool({
     name: 'pin_context',
     description: "Keep a file's current text in every later prompt of this session.",

@@ -33,6 +33,12 @@ export function judgeCall(core: SessionCore, call: Call, subject: Subject): Ruli
   if (!isOn(core, call.tool)) {
     return refusal(judgement, say('because.disabled', '{tool} is switched off.', { tool: call.tool }));
   }
+  const written = core.runtime.misspelt.meantFor(call.tool);
+  if (written) {
+    const template =
+      'The configuration guards {written}, which is no tool. {tool} is off until that is corrected.';
+    return refusal(judgement, say('because.misspelt', template, { written, tool: call.tool }));
+  }
   return judgement;
 }
 

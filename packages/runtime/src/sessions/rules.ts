@@ -14,6 +14,7 @@ import { compileRules } from '../policy/rule-set.ts';
 import { sha256 } from '../sha256.ts';
 import { saveRules } from '../store/scopes.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { refuseMisspeltTools } from '../tools/misspelt-tools.ts';
 import type { SessionCore } from './session-core.ts';
 
 const maxRulesInScope = 10_000;
@@ -29,6 +30,7 @@ export function listRules(core: SessionCore): ListedRule[] {
 
 export function checkRules(core: SessionCore, rules: readonly Rule[], scope: Scope): void {
   compileRules(rules, parse(scopeSchema, scope, 'invalid-rule', 'The scope'));
+  refuseMisspeltTools(rules, core.runtime.tools);
   if (core.scopes[scope].rules.size + rules.length > maxRulesInScope) {
     throw new CountersignError(
       'too-many-rules',

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { EffectOf } from '@countersign/protocol';
 import { isInside } from '../workspace/paths.ts';
+import { aliasesOf } from './aliases.ts';
 import { type Argument, literal, outlineOf, supplied, wordsOf } from './argument.ts';
 import type { Behaviour, Found } from './behaviour.ts';
 import { addFileUse } from './file-effects.ts';
@@ -65,7 +66,7 @@ function spell({ run }: Invocation, ...commands: (readonly Argument[])[]): void 
   // No rule is as long as the expansion of a glob can be.
   const cut = (args: readonly Argument[]): readonly Argument[] =>
     args.length > maxWords ? [...args.slice(0, maxWords), supplied('…')] : args;
-  run.inner.push(...commands.map((args) => wordsOf(cut(args))));
+  run.inner.push(...commands.flatMap((args) => [args, ...aliasesOf(args)]).map((args) => wordsOf(cut(args))));
 }
 
 /** Follows everything that a behaviour leads to. Returns the last command or script that it started. */

@@ -76,6 +76,10 @@ export class Catalogue {
     );
   }
 
+  names(): string[] {
+    return [...this.#versions.keys()];
+  }
+
   /** The newest version of each, but for those that are unlisted. */
   list(): CheckedDefinition[] {
     return [...this.#versions.values()].flatMap(([newest]) => (newest && !newest.unlisted ? [newest] : []));

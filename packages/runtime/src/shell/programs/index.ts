@@ -1,3 +1,4 @@
+import { gnuPrefix } from '../aliases.ts';
 import { type Argument, joined, literal } from '../argument.ts';
 import { type Behaviour, listOf, splitting } from '../behaviour.ts';
 import { archives } from './archives.ts';
@@ -48,12 +49,11 @@ export function behaviourOf(name: string, args: readonly Argument[], input?: Arg
   return known && keepsLines.test(text) ? { ...behaviour, lists: splitting(input?.among) } : behaviour;
 }
 
-/** On BSD systems, GNU's programs have a `g` before their names. */
-const gnuName = /^g(?=(cat|head|tail|sort|ls|cp|mv|ln|rm|tee|tar|chmod|touch|xargs|env)$)/;
-
 /** `python3.12`, `tsx@4`, `mkfs.ext4` and `grm` count as `python`, `tsx`, `mkfs` and `rm`. */
 function behaviourOfAlike(name: string, args: readonly Argument[]): Behaviour {
-  const family = name.replace(gnuName, '').replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*|\.exe)$|(?<=^mkfs)\..*/, '');
+  const family = name
+    .replace(gnuPrefix, '')
+    .replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*|\.exe)$|(?<=^mkfs)\..*/, '');
   const alike = programs.get(family)?.(args, family);
   // A name that is only like a known one earns its suspicions, and none of its trust.
   return alike
@@ -62,7 +62,6 @@ function behaviourOfAlike(name: string, args: readonly Argument[]): Behaviour {
         readOnly: false,
         inert: false,
         wraps: alike.wraps && 'runner',
-        spellings: [...(alike.spellings ?? []), ...(gnuName.test(name) ? [[literal(family), ...args]] : [])],
       }
     : unlisted(args, name);
 }

@@ -2,12 +2,18 @@ import { type Argument, literal } from '../argument.ts';
 import { byName, type Program, uses } from '../behaviour.ts';
 import { flagReader } from '../flags.ts';
 import { mentions } from './mentions.ts';
+import { withoutLeadingFlags } from './others.ts';
+
+/** It may follow other flags of one letter, as in `-Im`. */
+const moduleFlag = /^-[bBdEiIOPqsSuv]*m/;
 
 /** `python -m pip install` is `pip install` to a deny rule. */
 function modulesIn(args: readonly Argument[]): Argument[][] {
-  const at = args.findIndex(({ text }) => text.startsWith('-m'));
-  const attached = args[at]?.text.slice('-m'.length);
-  return at === -1 ? [] : [[...(attached ? [literal(attached)] : []), ...args.slice(at + 1)]];
+  const at = args.findIndex(({ text }) => moduleFlag.test(text));
+  const attached = args[at]?.text.replace(moduleFlag, '');
+  const [module, ...rest] =
+    at === -1 ? [] : [...(attached ? [literal(attached)] : []), ...args.slice(at + 1)];
+  return module ? [[module, ...rest], ...withoutLeadingFlags([module], rest)] : [];
 }
 
 /** Runs code that it is given, so only the same command is similar. */

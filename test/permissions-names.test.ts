@@ -1,0 +1,77 @@
+import { defineTool } from '@countersign/runtime';
+import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { allow, anyCommand, ask, deny, project } from './permissions-fixture.ts';
+
+describe('other names of a program', () => {
+  const same: Record<string, string[]> = {
+    'pip install *': [
+      'pip3 install x',
+      'pip3.12 -q install x',
+      'python3.12 -m pip install x',
+      'python -Im pip -q install x',
+      'sudo /usr/bin/pip3 install x',
+    ],
+    'pip3 uninstall *': ['pip uninstall x', 'python -m pip uninstall x'],
+    'python3 *': ['python x.py', 'python3.12 x.py'],
+    'node *': ['nodejs x.js', 'node22 x.js'],
+    'grep *': ['egrep a README.md', 'ggrep a README.md'],
+    'docker compose down *': ['docker-compose down', 'docker-compose -f a.yml down'],
+    'npx *': ['npm exec cowsay', 'npm x cowsay'],
+    'rm *': ['grm x'],
+  };
+
+  test.for(Object.entries(same))(
+    'are denied by a rule on %s, and never allowed by it',
+    async ([command, commands]) => {
+      const denying = await project({ rules: [anyCommand, deny({ command })] });
+      expect(await denying.misjudged(commands, 'deny')).toEqual([]);
+      const allowing = await project({ rules: [allow({ command })] });
+      expect(await allowing.misjudged(commands, 'ask')).toEqual([]);
+    },
+  );
+
+  test('do not take in another version or another program', async () => {
+    const rules = ['python2 *', 'pip *', 'base *', 'egrep *'].map((command) => deny({ command }));
+    const { misjudged } = await project({ rules: [anyCommand, ...rules] });
+    const commands = ['python3 x.py', 'python x.py', 'uv pip list', 'base64 README.md', 'grep a README.md'];
+    expect(await misjudged(commands, 'allow')).toEqual([]);
+  });
+});
+
+describe('a misspelt tool', () => {
+  const tool = (name: string) =>
+    defineTool({ name, description: '', input: z.object({}), sideEffect: 'none', execute: () => '' });
+
+  test.for([
+    { rules: [deny({ tool: 'read_fle' })] },
+    { rules: [ask({ tool: 'raed_file', path: 'src/**' })] },
+    { rules: [deny({ tool: 'ReadFile' })] },
+    { disabledTools: ['read_files'] },
+  ])('in %j stops the tool that was meant, and no other', async (options) => {
+    const { session } = await project(options);
+    const { status, text } = await session.call('read_file', { path: 'README.md' });
+    expect(status).toBe('denied');
+    expect(text).toContain('which is no tool. read_file is off');
+    expect((await session.check('list_directory', {})).verdict).toBe('allow');
+  });
+
+  test('is told from a tool that comes later, and from one that is meant to differ', async () => {
+    const names = ['readFile', 'mcp:trakcer:*', 'set_issue', 'mcp:db2:*', 'list_directory*'];
+    const { runtime, session } = await project({ rules: names.map((name) => ask({ tool: name })) });
+    const later = ['readFile', 'mcp:tracker:list', 'get_issue', 'mcp:db1:query'];
+    runtime.addTools(later.map(tool));
+    const checks = await Promise.all([...later, 'list_directory'].map((name) => session.check(name, {})));
+    expect(checks.map(({ verdict }) => verdict)).toEqual(['ask', 'deny', 'allow', 'allow', 'ask']);
+    expect((await session.check('read_file', { path: 'README.md' })).verdict).toBe('allow');
+  });
+
+  test('is refused at once in a new rule, and so is a name that no tool can have', async () => {
+    const { session } = await project();
+    await expect(session.grant([deny({ tool: 'run_comand' })], 'session')).rejects.toThrow(
+      'mean run_command?',
+    );
+    await expect(project({ disabledTools: ['mcp:*'] })).rejects.toThrow('No tool can be named "mcp:*"');
+    await expect(project({ rules: [deny({ tool: 'a, b' })] })).rejects.toThrow('No tool can be named');
+  });
+});
