@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { allow, anyCommand, ask, deny, edits, lines, project, readOnly } from './permissions-fixture.ts';
 
 describe('deny rules', () => {
@@ -222,7 +222,6 @@ describe('allow rules', () => {
       cd src; make; cd ..; cat README.md; cd src && cat ../README.md`;
     expect(await misjudged(own, 'allow')).toEqual([]);
     vi.stubEnv('INHERITED', 'a');
-    onTestFinished(() => void vi.unstubAllEnvs());
     const passedOn = lines`
       INHERITED=b; make
       PATH=.; make

@@ -183,12 +183,10 @@ export class Observer {
       for (const { before, load } of sightings) if (before && load) yield { ...before, bytes: await load() };
     }
     const bytes = await storeContents(core, earlierContents());
+    const ignored = this.ignoredFolders;
     // In slices, since an entry is written and read in one go.
     for (let start = 0; start < sightings.length; start += changesPerEntry) {
-      const entry: Entry = {
-        changes: sightings.slice(start, start + changesPerEntry),
-        ignored: this.ignoredFolders,
-      };
+      const entry: Entry = { changes: sightings.slice(start, start + changesPerEntry), ignored };
       await core.store.commit((tx) => appendEntry(tx, core.id, callId, entry));
     }
     spend(core, bytes);

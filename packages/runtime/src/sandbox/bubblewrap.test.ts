@@ -134,7 +134,6 @@ test('a read-only command cannot write at all, even if the program is not what i
   chmodSync(join(programs, 'ls'), 0o755);
   const files = { '.env': 'hunter2', 'deep/er/server.key': 'hunter2', '.env.example': 'shared' };
   const { session, workspace } = await fixture({ sandbox: 'required', rules: [readOnly], files });
-  onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv('PATH', `${programs}:${process.env.PATH}`);
   const { text } = await session.call('run_command', { command: 'ls' });
   expect(text.match(/Read-only file system/g)).toHaveLength(2);
@@ -207,7 +206,6 @@ describe('where bubblewrap falls short', () => {
     const programs = temporaryFolder();
     writeFiles(programs, { bwrap: `#!${which.sync('bash')}\n${script}` });
     chmodSync(join(programs, 'bwrap'), 0o755);
-    onTestFinished(() => void vi.unstubAllEnvs());
     vi.stubEnv('PATH', `${programs}:${process.env.PATH}`);
   }
   const forbidden = 'echo "bwrap: No permissions to create a new namespace" >&2; exit 1';

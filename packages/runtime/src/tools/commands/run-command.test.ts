@@ -131,7 +131,6 @@ test('secrets and start-up files stay out of the environment', async () => {
     passEnv: ['DEPLOY_TOKEN'],
     files: { 'startup.sh': 'echo injected', 'show.sh': 'echo "$MODEL_API_KEY/$DEPLOY_TOKEN/$GIT_PAGER"' },
   });
-  onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv('MODEL_API_KEY', 'hidden');
   vi.stubEnv('DEPLOY_TOKEN', 'passed');
   vi.stubEnv('BASH_ENV', join(workspace, 'startup.sh'));

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { fixture } from '../../../../../test/support/fixture.ts';
 
 /** Stands in for user32.dll, with the 64-bit layout of INPUT from Microsoft's headers, and logs what it is sent. */
@@ -33,7 +33,6 @@ async function windows() {
   execFileSync('cc', ['-shared', '-fPIC', '-xc', '-', '-o', join(made.root, 'user32.dll')], {
     input: user32,
   });
-  onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv('LD_LIBRARY_PATH', made.root);
   vi.stubEnv('USER32_LOG', join(made.workspace, 'log'));
   vi.stubEnv('POWERSHELL_TELEMETRY_OPTOUT', '1');
