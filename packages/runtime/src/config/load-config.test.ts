@@ -50,6 +50,7 @@ describe('a fault is named with its line', () => {
     ['{ "allowedCommands": [\n"ls",\n"a && b"] }', /line 3: allowedCommands.1: .*one command/],
     ['{ "allowedCommands": [{ "command": "ls", "arg": [] }] }', /allowedCommands.0/],
     ['{ "rules": [],\r\n"rules": [] }', 'line 2: rules: this key is given twice'],
+    ['{ "autoApprove": ["a\ufffd"] }', 'holds a byte that is no character'],
     ['{ "mode": "plan"\n"unattended": true }', 'line 2: comma expected'],
     ['{ "web": { "search": "x" } }', 'web.search: unknown key'],
     ['{ "__proto__": { "mode": "full-access" } }', '__proto__: unknown key'],

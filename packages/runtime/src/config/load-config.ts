@@ -48,6 +48,12 @@ function repeatedKeys({ type, children = [] }: Node): Problem[] {
   ];
 }
 
+/** A rule with a stray byte in its pattern would match nothing. In a comment it does no harm. */
+function strayBytes({ type, value, offset, children = [] }: Node): Problem[] {
+  if (type !== 'string' || !value.includes('\ufffd')) return children.flatMap(strayBytes);
+  return [{ offset, message: `${JSON.stringify(value)} holds a byte that is no character. Type it again` }];
+}
+
 function problemAt(root: Node, path: (string | number)[], message: string): Problem {
   const node = findNodeAtLocation(root, path) ?? findNodeAtLocation(root, path.slice(0, -1)) ?? root;
   return { offset: node.offset, message: path.length > 0 ? `${path.join('.')}: ${message}` : message };
@@ -87,7 +93,7 @@ function parseConfig(text: string): Config {
   // Later syntax errors only follow from the first.
   refuse(errors.slice(0, 1).map((error) => syntaxProblem(error, text)));
   if (!root) throw new Error('it is empty');
-  refuse(repeatedKeys(root));
+  refuse([...repeatedKeys(root), ...strayBytes(root)]);
   const file: ConfigFile = JSON.parse(JSON.stringify(getNodeValue(root)));
   refuse(
     configFileSchema.safeParse(file).error?.issues.flatMap((issue) => schemaProblems(root, issue)) ?? [],

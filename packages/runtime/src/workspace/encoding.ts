@@ -97,7 +97,10 @@ export function formatOf(bytes: Buffer, earlier?: string): TextFormat | undefine
 }
 
 function wideEncodingOf(bytes: Buffer, earlier?: string): string | undefined {
-  return [detect(bytes.subarray(0, sampleBytes), all), earlier].find(
+  const sample = bytes.subarray(0, sampleBytes);
+  // Almost any bytes read as Chinese in UTF-16, so a few NULs in a log must not bring it up.
+  const hasManyNuls = 8 * sample.filter((byte) => byte === 0).length >= sample.length;
+  return [hasManyNuls ? detect(sample, all) : undefined, earlier].find(
     (encoding) => encoding && isWide(encoding),
   );
 }

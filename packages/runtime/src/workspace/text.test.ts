@@ -33,6 +33,9 @@ test.for([
 
 test('a NUL makes a file binary', () => {
   expect(decodeText(Buffer.from('a\0b'))).toBeUndefined();
+  expect(
+    decodeText(Buffer.from('# Notes\nDie Größe für Müller, café\0\nretries = 1\nend\n')),
+  ).toBeUndefined();
 });
 
 test('text that the encoding cannot hold is refused by name', () => {
