@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { allow, anyCommand, ask, deny, project } from './permissions-fixture.ts';
 
-describe('other names of a program', () => {
+describe('other spellings of a command', () => {
   const same: Record<string, string[]> = {
     'pip install *': [
       'pip3 install x',
@@ -19,6 +19,11 @@ describe('other names of a program', () => {
     'docker compose down *': ['docker-compose down', 'docker-compose -f a.yml down'],
     'npx *': ['npm exec cowsay', 'npm x cowsay'],
     'rm *': ['grm x'],
+    'rm -rf *': ['rm -fr x', 'rm -r -f x', 'rm x -Rfv', 'rm --force --recursive x'],
+    'rm -rf src': ['rm -fr src', 'rm -rf -- src'],
+    'git push --force *': ['git push origin main --force', 'git -C . push -uf origin'],
+    'git reset --hard *': ['git reset HEAD~ --hard', 'git reset -q --hard'],
+    'npm install -g *': ['npm i x --global'],
   };
 
   test.for(Object.entries(same))(
@@ -31,10 +36,28 @@ describe('other names of a program', () => {
     },
   );
 
-  test('do not take in another version or another program', async () => {
-    const rules = ['python2 *', 'pip *', 'base *', 'egrep *'].map((command) => deny({ command }));
+  test('do not take in another version, program or flag', async () => {
+    const rules = [
+      'python2 *',
+      'pip *',
+      'base *',
+      'egrep *',
+      'rm -rf *',
+      'git push --force *',
+      'node -e *',
+    ].map((command) => deny({ command }));
     const { misjudged } = await project({ rules: [anyCommand, ...rules] });
-    const commands = ['python3 x.py', 'python x.py', 'uv pip list', 'base64 README.md', 'grep a README.md'];
+    const commands = [
+      'python3 x.py',
+      'python x.py',
+      'uv pip list',
+      'base64 README.md',
+      'grep a README.md',
+      'rm -r x',
+      'rm -- -rf',
+      'git push --force-with-lease',
+      'node x.js -e',
+    ];
     expect(await misjudged(commands, 'allow')).toEqual([]);
   });
 });

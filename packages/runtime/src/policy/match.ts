@@ -1,6 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 import type { EffectOf, Verdict } from '@countersign/protocol';
 import { displayPath, isInside } from '../workspace/paths.ts';
+import { fitsInAnyOrder, sortFlags } from './flag-order.ts';
 import { withSlashes } from './path-pattern.ts';
 import type { Policy, Subject } from './policy.ts';
 import { type CommandNode, foldCase, type Match, normaliseHost, type RuleGroup } from './rule-set.ts';
@@ -77,10 +78,18 @@ export interface CommandMatches {
   possible?: Match;
 }
 
+function matchInAnyOrder({ flagGuards }: RuleGroup, words: Words): Match[] {
+  const command = sortFlags(words);
+  if (!command) return [];
+  const guards = flagGuards.get(command.head) ?? [];
+  return guards.filter(({ sorted, open }) => fitsInAnyOrder(sorted, open, command)).map(({ match }) => match);
+}
+
 export function matchCommand(groups: Groups, forms: readonly Words[]): CommandMatches {
   const found: CommandMatches = { matches: [] };
   for (const group of groups) {
     for (const words of forms) {
+      if (group.flagGuards.size > 0) found.matches.push(...matchInAnyOrder(group, words));
       let node: CommandNode | undefined = group.commands;
       for (let at = 0; node; at++) {
         for (const match of node.open) found.matches.push(match);

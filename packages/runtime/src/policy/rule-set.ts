@@ -4,6 +4,7 @@ import stringify from 'safe-stable-stringify';
 import { CountersignError, messageOf } from '../countersign-error.ts';
 import { parse } from '../parse.ts';
 import { parseCommandPattern } from './command-pattern.ts';
+import { type Sorted, sortFlags } from './flag-order.ts';
 import { GlobIndex } from './glob-index.ts';
 import {
   globExpression,
@@ -39,6 +40,8 @@ export interface RuleGroup {
   readOnlyCommands: Match[];
   effects: Map<string, Match[]>;
   commands: CommandNode;
+  /** The deny and ask rules on commands whose flags may stand in any order, by the head of the command. */
+  flagGuards: Map<string, { sorted: Sorted; open: boolean; match: Match }[]>;
   hosts: GlobIndex<Match>;
   /** Patterns from the workspace root, those that climb out of it, and absolute ones. */
   paths: Partial<Record<'inside' | 'climbing' | 'absolute', GlobIndex<Match>>>;
@@ -83,6 +86,12 @@ function fileCommand(group: RuleGroup, command: string | string[], match: Match)
     node.guard ??= guard;
   }
   node[open ? 'open' : 'exact'].push(match);
+  const sorted = guard && sortFlags(words);
+  if (sorted?.flags.size)
+    group.flagGuards.set(sorted.head, [
+      ...(group.flagGuards.get(sorted.head) ?? []),
+      { sorted, open, match },
+    ]);
 }
 
 function filePath(group: RuleGroup, path: string, match: Match): void {
@@ -163,6 +172,7 @@ export function compileRules(rules: readonly Rule[], source: RuleSource): RuleSe
         readOnlyCommands: [],
         effects: new Map(),
         commands: commandNode(),
+        flagGuards: new Map(),
         hosts: new GlobIndex(),
         paths: {},
         pathGuards: [],
