@@ -17,7 +17,10 @@ const testCommands = [
 ] as const;
 
 export function* runTests(): ScriptRun {
-  const files = linesOf(yield* call('', 'list_directory'));
+  return yield* runTestsOf(linesOf(yield* call('', 'list_directory')));
+}
+
+export function* runTestsOf(files: string[]): ScriptRun {
   const command = testCommands.find(([file]) => files.includes(file))?.[1];
   if (!command) return 'I see no tests that I know how to run here. Give me the command in backticks.';
   const result = yield* run('I will run the tests.', command);
@@ -50,6 +53,8 @@ export function* rename({ message }: Scene): ScriptRun {
   const paths = [...new Set(linesOf(found).flatMap((line) => /^(.+?):\d+:/.exec(line)?.[1] ?? []))];
   if (paths.length === 0)
     return `No file mentions ${code(from)}. Name a word that is there: "Rename old to new".`;
+  if (found.text.includes('[Truncated'))
+    return `${code(from)} is in more places than one search shows, and I would miss some. Try a rarer word.`;
   const inPlace = process.platform === 'darwin' ? "-i ''" : '-i';
   const result = yield* run(
     'One `sed` does it. You need not take my word for that: **Preview changes** runs it on a throw-away copy and shows you the diff.',

@@ -1,5 +1,5 @@
 import type { ScriptRun } from '@countersign/agent';
-import { run, runTests, succeeded } from './commands.ts';
+import { run, runTestsOf, succeeded } from './commands.ts';
 import { act, call, linesOf, reasonOf, setback, wasDenied } from './moves.ts';
 
 const path = 'src/cart.js';
@@ -20,9 +20,12 @@ const faults = [
   },
 ];
 
+function* lookAround(): ScriptRun<string[]> {
+  return linesOf(yield* call('I will look around first.', 'list_directory', { depth: 2 }));
+}
+
 /** Gives the faults that are still there, or undefined in any folder but the sample. */
-function* investigate(): ScriptRun<typeof faults | undefined> {
-  const files = linesOf(yield* call('I will look around first.', 'list_directory', { depth: 2 }));
+function* investigate(files: string[]): ScriptRun<typeof faults | undefined> {
   if (!files.includes(path) || !files.includes('test/cart.test.js')) return undefined;
   const [source] = yield {
     calls: [
@@ -58,18 +61,20 @@ function* verify(): ScriptRun<{ passed: boolean; words: string }> {
   };
 }
 
-function* elsewhere(): ScriptRun {
-  return `${yield* runTests()}\n\nI am a script, and know a fix only for the sample project. A real model can take it from here.`;
+function* elsewhere(files: string[]): ScriptRun {
+  return `${yield* runTestsOf(files)}\n\nI am a script, and know a fix only for the sample project. A real model can take it from here.`;
 }
 
 export function* fix(): ScriptRun {
-  const found = yield* investigate();
-  if (!found) return yield* elsewhere();
+  const files = yield* lookAround();
+  const found = yield* investigate(files);
+  if (!found) return yield* elsewhere(files);
   return (found.length > 0 ? yield* repair(found) : undefined) ?? (yield* verify()).words;
 }
 
 export function* planAndFix(): ScriptRun {
-  const found = yield* investigate();
+  const files = yield* lookAround();
+  const found = yield* investigate(files);
   const steps = ['Read the project', ...(found?.length ? [`Fix the sums in ${path}`] : []), 'Run the tests'];
   const update = (text: string, done: number): ReturnType<typeof call> =>
     call(text, 'update_plan', {
@@ -82,7 +87,7 @@ export function* planAndFix(): ScriptRun {
   const approval = yield* update('Here is my plan.', 1);
   if (approval.failed) return setback(approval);
   if (!found) {
-    const words = yield* elsewhere();
+    const words = yield* elsewhere(files);
     yield* call('', 'update_plan', { plan: [] });
     return words;
   }

@@ -64,7 +64,9 @@ export function createClient({ url, sessionId, token }: ClientOptions): Client {
   }
 
   function retry(error?: ErrorInfo): void {
-    const { principal } = mirror.view.get('connection');
+    const { principal, status } = mirror.view.get('connection');
+    // With no question to draw, a card shows nothing, and a stale token would look like a page that does not work.
+    if (error && status !== 'refused') console.warn(`Countersign could not connect: ${error.message}`);
     disconnect({ status: error ? 'refused' : 'offline', error, principal });
     // A cookie or a token function may do better next time. The same version or token will not.
     if (error?.code === 'unsupported-version') return;

@@ -90,7 +90,8 @@ export async function overlayChanges(
     if (!stats.isFile() && !stats.isSymbolicLink())
       throw cannotStandIn(`${path} is a FIFO, socket or device.`);
     totalBytes += stats.size;
-    if (totalBytes > maxTotalBytes) throw cannotStandIn('Its changes are too large to show.');
+    if (totalBytes > maxTotalBytes)
+      throw cannotStandIn('The files that it changes hold more than 64 MB, before and after together.');
     return fileState(await readBytes(join(root, path), stats, stats.size), stats.mode);
   }
 

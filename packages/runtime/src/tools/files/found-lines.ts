@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { endsLinesInCr } from '../../workspace/line-endings.ts';
 import { readFlags } from '../../workspace/read-state.ts';
 import { type Haystack, pathsIn, ripgrep } from '../../workspace/ripgrep.ts';
 import { decodeText, wholeCharacters } from '../../workspace/text.ts';
@@ -26,6 +27,8 @@ export interface Search {
   mayShow(path: string): Promise<boolean>;
 }
 
+const startBytes = 2 ** 14;
+
 function foundLineOf({ path, line, context, head, cut }: Hit, window?: Buffer): FoundLine {
   const around = window && decodeText(wholeCharacters(window))?.text.split(/\r?\n/);
   const goesOn = around ? around.length === 1 && window.length === windowBytes : cut;
@@ -33,16 +36,28 @@ function foundLineOf({ path, line, context, head, cut }: Hit, window?: Buffer): 
   return { path, line, text: goesOn ? `${text}…` : text, ...(context && { context }) };
 }
 
-/** Whether ripgrep may have misread the file of this line. */
-function isDoubtful({ line, head, cut, windowAt }: Hit): boolean {
-  return windowAt !== undefined || (line === 1 && (cut || head.includes('\r'))) || !isUtf8(head);
+/** Whether a file starts as one in UTF-16 does, or one whose lines end in a lone CR. */
+async function startsOddly(realPath: string): Promise<boolean> {
+  const start = await readPart(realPath, 0, startBytes);
+  return (
+    start.includes(0) ||
+    /^(fffe|feff)/.test(start.toString('hex', 0, 2)) ||
+    endsLinesInCr(start.toString('latin1'))
+  );
+}
+
+/** Whether ripgrep may have misread the file of these lines. */
+async function isDoubtful(lines: Hit[], realPath: string): Promise<boolean> {
+  if (lines.some(({ head }) => !isUtf8(head))) return true;
+  const isLong = ({ line, head, cut, windowAt }: Hit): boolean =>
+    windowAt !== undefined || (line === 1 && (cut || head.includes('\r')));
+  return lines.some(isLong) && (await startsOddly(realPath));
 }
 
 /** The files in which a search of the bytes could miss a match. */
 async function* suspects({ choosing, beyondAscii }: Search, haystack: Haystack): AsyncGenerator<string> {
   const { cwd, file } = haystack;
-  // Without a mark, UTF-16 shows only in its NULs.
-  if (file !== undefined && (await readWindow(join(cwd, file), 0)).includes(0)) yield file;
+  if (file !== undefined && (await startsOddly(join(cwd, file)))) yield file;
   if (!beyondAscii) return;
   for await (const piece of ripgrep(['--files-with-matches', ...notUtf8, ...choosing], haystack, '\0'))
     yield* pathsIn(piece);
@@ -76,19 +91,20 @@ export async function* foundLines(search: Search, haystack: Haystack): AsyncGene
   }
   for await (const [path, lines] of byFile(hits([...matching, ...choosing], haystack))) {
     if (!(await mayShow(path))) continue;
-    if (lines.some(isDoubtful)) await copy(path);
+    const realPath = join(haystack.cwd, path);
+    if (await isDoubtful(lines, realPath)) await copy(path);
     if (copies.full) yield* await inCopies();
     if (copied.get(path)) continue;
     for (const hit of lines) {
       const { windowAt: at } = hit;
-      yield foundLineOf(hit, at === undefined ? undefined : await readWindow(join(haystack.cwd, path), at));
+      yield foundLineOf(hit, at === undefined ? undefined : await readPart(realPath, at, windowBytes));
     }
   }
   yield* await inCopies();
 }
 
-async function readWindow(realPath: string, position: number): Promise<Buffer> {
+async function readPart(realPath: string, position: number, length: number): Promise<Buffer> {
   await using file = await open(realPath, readFlags);
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(windowBytes), 0, windowBytes, position);
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, position);
   return buffer.subarray(0, bytesRead);
 }

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { formatOf, isLegacy } from '../../workspace/encoding.ts';
 import { endsLinesInCr } from '../../workspace/line-endings.ts';
@@ -45,9 +44,7 @@ export class PlainCopies {
     const stats = statOf(realPath);
     if (!stats?.isFile()) return false;
     if (stats.size > maxFileBytes) return this.#searchLarge(path);
-    const bytes = await readBytes(realPath, stats);
-    if (isUtf8(bytes) && bytes.includes('\n') && !bytes.includes(0)) return false;
-    const decoded = decodeText(bytes);
+    const decoded = decodeText(await readBytes(realPath, stats));
     if (!decoded) return false;
     const inCr = endsLinesInCr(decoded.text);
     if (decoded.encoding === 'utf-8' && !inCr) return false;
