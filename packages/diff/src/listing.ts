@@ -15,6 +15,11 @@ export interface Slot {
   edit: Edit | undefined;
 }
 
+/** Rows from `index` on, each one line below the last. A file's unchanged lines take few of these, however many. */
+interface Run extends Slot {
+  index: number;
+}
+
 /** A line of more pieces than this has its unchanged pieces folded. */
 const mostUnfoldedPieces = 8;
 /** Folding a changed line needs its word marks at once, so only this many are folded. */
@@ -25,11 +30,12 @@ const headingLength = 80;
 
 /** Every row of a comparison in one view, folded ones included. A row's text is made only when asked for. */
 export class Listing {
-  readonly slots: Slot[] = [];
   readonly sections: DiffSection[] = [];
   readonly #comparison: Comparison;
   readonly #view: View;
   readonly #details = new Map<Edit, EditDetail>();
+  readonly #runs: Run[] = [];
+  #rows = 0;
   #foldedLines = 0;
 
   constructor(comparison: Comparison, view: View) {
@@ -59,6 +65,25 @@ export class Listing {
       passUnchanged(hunk.oldTo, false);
     }
     passUnchanged(comparison.before.length, worthFolding(comparison.before.length));
+  }
+
+  /** What the row at this position stands for, or undefined past the end. */
+  slot(index: number): Slot | undefined {
+    if (index >= this.#rows) return undefined;
+    let low = 0;
+    for (let high = this.#runs.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.#runs[middle] as Run).index <= index) low = middle;
+      else high = middle - 1;
+    }
+    const run = this.#runs[low] as Run;
+    const steps = index - run.index;
+    return {
+      before: below(run.before, steps),
+      after: below(run.after, steps),
+      piece: run.piece,
+      edit: run.edit,
+    };
   }
 
   /** The row that a slot shows for one of its sides, without colours. */
@@ -98,12 +123,12 @@ export class Listing {
         ? this.#piecesWithChanges(before, 'before', edit).union(this.#piecesWithChanges(after, 'after', edit))
         : undefined;
     for (let piece = 0; piece < pieces; piece++) {
-      this.slots.push({
-        before: piece < oldPieces ? before : undefined,
-        after: piece < newPieces ? after : undefined,
+      this.#addRow(
+        piece < oldPieces ? before : undefined,
+        piece < newPieces ? after : undefined,
         piece,
         edit,
-      });
+      );
       const folded = hidden || (piece > 0 && worthShowing?.has(piece) === false);
       let section = this.sections.at(-1);
       if (!section || (section.folded !== undefined) !== folded) {
@@ -113,6 +138,22 @@ export class Listing {
       section.rows++;
       if (section.folded !== undefined && piece === 0) section.folded++;
     }
+  }
+
+  #addRow(
+    before: number | undefined,
+    after: number | undefined,
+    piece: number,
+    edit: Edit | undefined,
+  ): void {
+    const index = this.#rows++;
+    const run = this.#runs.at(-1);
+    const continues =
+      run?.piece === piece &&
+      run.edit === edit &&
+      below(run.before, index - run.index) === before &&
+      below(run.after, index - run.index) === after;
+    if (!continues) this.#runs.push({ index, before, after, piece, edit });
   }
 
   #piecesWithChanges(at: number | undefined, side: Side, edit: Edit | undefined): Set<number> {
@@ -136,6 +177,10 @@ export class Listing {
     this.#details.set(edit, detail);
     return detail;
   }
+}
+
+function below(line: number | undefined, steps: number): number | undefined {
+  return line === undefined ? undefined : line + steps;
 }
 
 /** The last line of a range that starts in the margin with a name, as declarations do in most languages. */

@@ -33,7 +33,7 @@ export class DiffPages {
     const found = highlighter?.grammarFor(query.path);
     const grammar = query.patient ? await found : found;
     const slots = (query.rows ?? firstUnfolded(listing)).flatMap((index) => {
-      const slot = listing.slots[index];
+      const slot = listing.slot(index);
       return slot ? { ...slot, index } : [];
     });
     const painters =
