@@ -9,26 +9,6 @@ export const hunkSchema = z.object({
 });
 export type Hunk = z.infer<typeof hunkSchema>;
 
-/** One changed file. Its contents stay in the runtime, which sends rows of the diff in pages. */
-export const diffFileSchema = z.object({
-  /** From the workspace root, or absolute when it lies outside. */
-  path: z.string(),
-  oldPath: z.string().optional(),
-  status: z.enum(['added', 'modified', 'deleted', 'renamed']),
-  /** SHA-256 of the contents, or null where there is no file. */
-  before: z.string().nullable(),
-  after: z.string().nullable(),
-  /** Permission and type bits, given only when they change or the file is a symlink. */
-  oldMode: z.int().optional(),
-  newMode: z.int().optional(),
-  /** The rest is filled in when a person is asked. */
-  binary: z.boolean().optional(),
-  added: z.int().optional(),
-  removed: z.int().optional(),
-  hunks: z.array(hunkSchema).optional(),
-});
-export type DiffFile = z.infer<typeof diffFileSchema>;
-
 const diffLineSchema = z.object({
   kind: z.enum(['context', 'removed', 'added']),
   oldLine: z.int().optional(),
@@ -102,3 +82,28 @@ export const diffPageSchema = z.object({
   rows: z.array(diffRowSchema.extend({ index: z.int(), uncoloured: z.boolean().optional() })),
 });
 export type DiffPage = z.infer<typeof diffPageSchema>;
+
+/** One changed file. Its contents stay in the runtime, which sends rows of the diff in pages. */
+export const diffFileSchema = z.object({
+  /** From the workspace root, or absolute when it lies outside. */
+  path: z.string(),
+  oldPath: z.string().optional(),
+  status: z.enum(['added', 'modified', 'deleted', 'renamed']),
+  /** SHA-256 of the contents, or null where there is no file. */
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+  /** Permission and type bits, given only when they change or the file is a symlink. */
+  oldMode: z.int().optional(),
+  newMode: z.int().optional(),
+  /** The rest is filled in when a person is asked. */
+  binary: z.boolean().optional(),
+  added: z.int().optional(),
+  removed: z.int().optional(),
+  hunks: z.array(hunkSchema).optional(),
+  /**
+   * What `diff.rows` would first answer in the unified view. It is never stored: a socket adds it to the first
+   * file of a new question, so that a page can draw the question and its rows at once.
+   */
+  firstPage: diffPageSchema.optional(),
+});
+export type DiffFile = z.infer<typeof diffFileSchema>;

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import {
   type ApprovalTerms,
   approvalOf,
@@ -21,6 +22,9 @@ import { type CallPlan, previewOf } from './plan.ts';
 import { policyOf } from './policy-of.ts';
 import { reconsiderCall } from './reconsider.ts';
 
+/** A change cannot be allowed before its rows are drawn, so its question loses little by waiting for them. */
+const firstPageWaitMs = 100;
+
 const approvalIdOf = (callId: string, question: number): string => `${callId}#${question}`;
 
 export const callIdOf = (approvalId: string): string => approvalId.slice(0, approvalId.lastIndexOf('#'));
@@ -29,6 +33,20 @@ export const callIdOf = (approvalId: string): string => approvalId.slice(0, appr
 export async function outlinedFiles(core: SessionCore, changes: FileChange[]): Promise<DiffFile[]> {
   const outlines = await core.diffs.outline(changes);
   return changes.map((change, index) => ({ ...diffFileOf(core.workspace, change), ...outlines[index] }));
+}
+
+/** The files of a question. Where a page follows the session, the first rows are made ready to go with it. */
+async function askedFiles(core: SessionCore, changes: FileChange[]): Promise<DiffFile[]> {
+  const outlined = outlinedFiles(core, changes);
+  const first = changes[0] as FileChange;
+  const followed = core.live.listeners.size > 0;
+  const preparing = followed && core.diffs.prepare(first, diffFileOf(core.workspace, first).path);
+  if (!preparing) return outlined;
+  // While the worker colours, which leaves little for the question's own commit to write.
+  const saved = core.store.commit((tx) => saveContents(tx, core.id, changes));
+  const [files] = await Promise.all([outlined, saved]);
+  await Promise.race([preparing, setTimeout(firstPageWaitMs)]);
+  return files;
 }
 
 const strictestFirst: Verdict[] = ['deny', 'ask', 'allow'];
@@ -92,7 +110,7 @@ export async function ask(held: HeldCall, plan: CallPlan, ruling: Ruling): Promi
   const { call, ledger } = held.record;
   const showsDiff = plan.changes.length > 0 && !plan.own.preview;
   const preview: Preview = showsDiff
-    ? { kind: 'diff', files: await held.guard(outlinedFiles(core, plan.changes)) }
+    ? { kind: 'diff', files: await held.guard(askedFiles(core, plan.changes)) }
     : withVerdicts(previewOf(plan, call.input), plan, ruling);
   const questions = (ledger.questions ?? 0) + 1;
   const approval = termsOf(held, plan, ruling, approvalIdOf(call.id, questions));

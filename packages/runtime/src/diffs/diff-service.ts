@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Comparison, compareIfQuick } from '@countersign/diff';
-import type { DiffPage, RequestInput } from '@countersign/protocol';
+import type { DiffFile, DiffPage, RequestInput } from '@countersign/protocol';
+import { LRUCache } from 'lru-cache';
 import { CountersignError } from '../countersign-error.ts';
 import { type FileChange, fileState } from '../workspace/file-change.ts';
 import {
@@ -23,9 +24,13 @@ const smallBytes = 64 * 1024;
 /** Warming six grammars takes a core for over a second. A page that is opening, and any diff on it, go first. */
 const warmUpDelayMs = 3000;
 
+/** A first page is kept only for the moment until its question is sent, however many questions wait. */
+const keptFirstPages = 8;
+
 /** Compares files for cards and answers. Whatever could hold up the event loop goes to a worker. */
 export class DiffService {
   readonly #thread = new DiffThread();
+  readonly #firstPages = new LRUCache<string, DiffPage>({ max: keptFirstPages });
   #warmUp: NodeJS.Timeout | undefined;
 
   /** Says that a page will ask for rows. From now on grammars and first pages are made ready ahead of it. */
@@ -35,11 +40,26 @@ export class DiffService {
 
   /** The counts and hunks of each change. */
   async outline(changes: FileChange[]): Promise<FileOutline[]> {
-    const outlines = await this.#outlines(changes);
-    const [first] = changes;
-    if (this.#warmUp && first && !outlines[0]?.binary)
-      this.#thread.runAhead('prepare', ...pairOf(first), first.path);
+    const outlines: FileOutline[] = [];
+    for (const change of changes) {
+      if (outlines.length > 0) await setImmediate();
+      outlines.push(await this.#outline(change));
+    }
     return outlines;
+  }
+
+  /** Makes the first page of a change, for `firstPage` to give. Undefined when it does not even try. */
+  prepare(change: FileChange, path: string): Promise<void> | undefined {
+    const [key, contents] = pairOf(change);
+    if (!this.#warmUp || largest(contents) > maxBytes) return undefined;
+    return this.#thread.runAhead('page', key, { path }, contents)?.then((page) => {
+      if (page) this.#firstPages.set(`${key}:${path}`, page);
+    });
+  }
+
+  /** The first page of a file that was prepared lately. It is no access check. */
+  firstPage({ path, before, after }: DiffFile): DiffPage | undefined {
+    return this.#firstPages.get(`${keyOf(before, after)}:${path}`);
   }
 
   /**
@@ -47,7 +67,7 @@ export class DiffService {
    * counts as one. A file keeps its new name and mode when any of its hunks is chosen.
    */
   async chooseHunks(changes: FileChange[], hunks: number[]): Promise<FileChange[]> {
-    const counts = (await this.#outlines(changes)).map((outline) => outline.hunks?.length || 1);
+    const counts = (await this.outline(changes)).map((outline) => outline.hunks?.length || 1);
     const total = counts.reduce((sum, count) => sum + count, 0);
     const unknown = hunks.find((hunk) => !Number.isInteger(hunk) || hunk < 0 || hunk >= total);
     if (unknown !== undefined) {
@@ -91,15 +111,6 @@ export class DiffService {
   close(): Promise<void> {
     clearTimeout(this.#warmUp);
     return this.#thread.close();
-  }
-
-  async #outlines(changes: FileChange[]): Promise<FileOutline[]> {
-    const outlines: FileOutline[] = [];
-    for (const change of changes) {
-      if (outlines.length > 0) await setImmediate();
-      outlines.push(await this.#outline(change));
-    }
-    return outlines;
   }
 
   async #outline(change: FileChange): Promise<FileOutline> {

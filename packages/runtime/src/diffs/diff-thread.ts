@@ -4,7 +4,8 @@ import type { ErrorInfo } from '@countersign/protocol';
 import { CountersignError, messageOf } from '../countersign-error.ts';
 import type { Jobs } from './diff-worker.ts';
 
-type Reply = { id?: number; output?: unknown; error?: ErrorInfo };
+type Reply = { id: number; output?: unknown; error?: ErrorInfo };
+type Output<Job extends keyof Jobs> = Awaited<ReturnType<Jobs[Job]>>;
 
 /** In a flood of questions few will be looked at soon, and those that are must not wait behind the rest. */
 const maxJobsAhead = 4;
@@ -15,33 +16,45 @@ export class DiffThread {
   #closed = false;
   #lastId = 0;
   #jobsAhead = 0;
+  #jobsAwaited = 0;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
 
-  /** Starts a job that only saves time later. Nothing waits for it, the process included. */
-  runAhead<Job extends keyof Jobs>(job: Job, ...input: Parameters<Jobs[Job]>): void {
-    if (this.#closed || this.#jobsAhead === maxJobsAhead) return;
-    this.#jobsAhead++;
-    this.#worker ??= this.#start();
-    this.#worker.postMessage({ job, input });
-  }
-
-  run<Job extends keyof Jobs>(
+  /** Starts a job that only saves time later, unless too many are under way. It keeps no process alive, and never rejects. */
+  runAhead<Job extends keyof Jobs>(
     job: Job,
     ...input: Parameters<Jobs[Job]>
-  ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
-    if (this.#closed) return Promise.reject(new CountersignError('closed', 'The runtime has been closed.'));
-    const id = ++this.#lastId;
-    const reply = Promise.withResolvers<unknown>();
-    this.#worker ??= this.#start();
-    this.#worker.postMessage({ id, job, input });
-    this.#worker.ref();
-    this.#waiting.set(id, reply);
-    return reply.promise as Promise<Awaited<ReturnType<Jobs[Job]>>>;
+  ): Promise<Output<Job> | undefined> | undefined {
+    if (this.#closed || this.#jobsAhead === maxJobsAhead) return undefined;
+    this.#jobsAhead++;
+    return this.#post(job, input)
+      .catch(() => undefined)
+      .finally(() => this.#jobsAhead--);
+  }
+
+  async run<Job extends keyof Jobs>(job: Job, ...input: Parameters<Jobs[Job]>): Promise<Output<Job>> {
+    if (this.#closed) throw new CountersignError('closed', 'The runtime has been closed.');
+    const output = this.#post(job, input);
+    this.#jobsAwaited++;
+    this.#worker?.ref();
+    try {
+      return await output;
+    } finally {
+      if (--this.#jobsAwaited === 0 && !this.#closed) this.#worker?.unref();
+    }
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     await this.#worker?.terminate();
+  }
+
+  #post<Job extends keyof Jobs>(job: Job, input: Parameters<Jobs[Job]>): Promise<Output<Job>> {
+    const id = ++this.#lastId;
+    const reply = Promise.withResolvers<unknown>();
+    this.#worker ??= this.#start();
+    this.#worker.postMessage({ id, job, input });
+    this.#waiting.set(id, reply);
+    return reply.promise as Promise<Output<Job>>;
   }
 
   #start(): Worker {
@@ -53,10 +66,8 @@ export class DiffThread {
     });
     let cause = 'the runtime was closed';
     worker.on('message', ({ id, output, error }: Reply) => {
-      if (id === undefined) return void this.#jobsAhead--;
       const reply = this.#waiting.get(id);
       this.#waiting.delete(id);
-      if (this.#waiting.size === 0 && !this.#closed) worker.unref();
       if (error) reply?.reject(new CountersignError(error.code, error.message));
       else reply?.resolve(output);
     });
@@ -69,7 +80,6 @@ export class DiffThread {
       });
       for (const reply of this.#waiting.values()) reply.reject(error);
       this.#waiting.clear();
-      this.#jobsAhead = 0;
       this.#worker = undefined;
     });
     worker.unref();

@@ -71,11 +71,6 @@ const jobs = {
       await colourFirstPage(new DiffPages(compare('', text)), path);
   },
 
-  async prepare(key: string, contents: Contents, path: string): Promise<void> {
-    const entry = compared(key, contents);
-    if ('pages' in entry) await colourFirstPage(entry.pages, path);
-  },
-
   outline(key: string, contents: Contents): FileOutline {
     const entry = compared(key, contents);
     return 'layout' in entry ? opaqueOutline : textOutline(entry.pages.comparison);

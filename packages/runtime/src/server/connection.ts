@@ -7,6 +7,7 @@ import {
 } from '@countersign/protocol';
 import type { WebSocket } from 'ws';
 import { CountersignError, messageOf } from '../countersign-error.ts';
+import { withFirstPage } from '../diffs/with-first-page.ts';
 import { parse } from '../parse.ts';
 import { follow } from '../sessions/feed.ts';
 import type { ListedSession } from '../store/sessions.ts';
@@ -166,7 +167,7 @@ export class Connection {
     subscription.stop = follow(core, since, {
       snapshot: (snapshot) => this.#send({ type: 'snapshot', snapshot }),
       resumed: () => this.#send({ type: 'resumed', sessionId }),
-      event: ({ json }) => this.#write(`${prefix}${json}}`),
+      event: (stored) => this.#write(`${prefix}${withFirstPage(core.diffs, stored)}}`),
       live: (live) => this.#send({ type: 'live', sessionId, live }),
       // The client reconnects, and tries again from where it was.
       failed: () => this.#socket.terminate(),
