@@ -2,6 +2,7 @@ import '../styles.css';
 import { type TextChange, TextDiffs } from '@countersign/diff/texts';
 import { type ReactNode, StrictMode, useState } from 'react';
 import { createPortal } from 'react-dom';
+import { hydrateRoot } from 'react-dom/client';
 import { renderToString } from 'react-dom/server';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { page, userEvent } from 'vitest/browser';
@@ -52,6 +53,32 @@ it('fetches and draws only the rows in sight, and reaches the last of 50,000 lin
   await scrollToEnd('discount(49950)');
   expect(all('[data-cs-part=diff-row]').length).toBeLessThan(70);
   expect(source.loadRows.mock.calls.flatMap(([query]) => query.rows ?? []).length).toBeLessThan(200);
+});
+
+/** As a socket sends the files of a new question. */
+async function withFirstPage({ files: [file], loadRows }: ReturnType<typeof served>) {
+  const firstPage = await loadRows({ path: file.path, before: file.before, after: file.after });
+  loadRows.mockClear();
+  return { files: [{ ...file, firstPage }], loadRows };
+}
+
+it('draws a first page that came with its file in the first render, and asks only for later rows', async () => {
+  const source = await withFirstPage(served(longEdit(5000)));
+  const onShown = vi.fn();
+  let atFirst: unknown[] | undefined;
+  const look = (root: HTMLElement | null): void => {
+    if (root) atFirst ??= texts('ins mark', root);
+  };
+  await render(<DiffPreview {...source} onShown={onShown} ref={look} />);
+  expect(atFirst?.join('')).toMatch(/^discount.*discount/);
+  await scrollToEnd('discount(4950)');
+  expect(source.loadRows.mock.calls.filter(([query]) => !query.rows)).toEqual([]);
+  expect(onShown.mock.calls).toEqual([['drawn']]);
+});
+
+it('leaves a first page unused in a view that it was not made for', async () => {
+  await render(<DiffPreview {...(await withFirstPage(served(longEdit(200))))} whole />);
+  await expect.poll(() => texts('[data-cs-part=diff-new]').slice(0, 2)).toEqual(['1', '2']);
 });
 
 it('holds the rows still while those above them are measured', async () => {
@@ -168,6 +195,23 @@ it('renders on the server with no inline style', () => {
   const html = renderToString(<DiffPreview {...served(...Array(50).fill(userEdit))} />);
   expect(html).toContain('user.ts');
   expect(html).not.toContain('style=');
+});
+
+it('renders the rows of a first page on the server, and hydrates them', async () => {
+  const view = <DiffPreview {...(await withFirstPage(served(longEdit(5000))))} />;
+  const host = document.body.appendChild(document.createElement('div'));
+  host.innerHTML = renderToString(view);
+  expect(texts('ins', host)[0]).toContain('discount(50)');
+  expect(all('[style]', host)).toEqual([]);
+
+  const onRecoverableError = vi.fn();
+  const root = hydrateRoot(host, view, { onRecoverableError });
+  onTestFinished(() => {
+    root.unmount();
+    host.remove();
+  });
+  await scrollToEnd('discount(4950)');
+  expect(onRecoverableError).not.toHaveBeenCalled();
 });
 
 it('shares the choice of hunks with full screen, whose keys stay inside it', async () => {

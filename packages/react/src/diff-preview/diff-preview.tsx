@@ -9,23 +9,16 @@ import { Viewport } from './viewport.tsx';
 export interface DiffLook {
   /** With false, there is no line of path and counts above the rows. Several files keep their own. */
   header?: boolean;
-  /** Takes the height of its parent, with no frame, in the place of growing to `--cs-diff-max-height`. */
-  fill?: boolean;
 }
 
 export type DiffPreviewProps = PartProps<'div', DiffOptions & DiffLook>;
 
 const Styled: Part<'div', DiffOptions & DiffLook> = /* @__PURE__ */ forwardRef(function DiffPreview(
-  { header = true, fill, className, ...props }: DiffPreviewProps,
+  { header = true, className, ...props }: DiffPreviewProps,
   ref,
 ) {
   return (
-    <Root
-      {...props}
-      ref={ref}
-      className={classNames('cs cs-diff', className)}
-      data-fill={fill ? '' : undefined}
-    >
+    <Root {...props} ref={ref} className={classNames('cs cs-diff', className)}>
       <div className={header ? 'cs-diff-toolbar' : 'cs-diff-corner'}>
         {header && <Title />}
         {header && <Counts />}

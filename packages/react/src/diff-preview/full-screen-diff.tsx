@@ -53,7 +53,7 @@ export function FullScreenDiff({ opener, onClose }: FullScreenDiffProps): ReactN
         <Root
           {...{ files, loadRows, hunks, onHunksChange, disabled, whole, nonce }}
           className="cs-diff"
-          data-fill=""
+          fill
           splitRows={split ? LazySplitRows : undefined}
         >
           <Viewport />

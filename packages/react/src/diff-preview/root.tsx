@@ -35,6 +35,8 @@ export interface DiffOptions {
   disabled?: boolean;
   /** Folds nothing, and shows all of a new file. */
   whole?: boolean;
+  /** Takes the height of its parent, with no frame, in the place of growing to `--cs-diff-max-height`. */
+  fill?: boolean;
   /** With false, full screen offers no side-by-side view, and does not look up whether the CSP allows one. */
   sideBySide?: boolean;
   /** The CSP nonce for the styles of the side-by-side view, when it is not the provider's. */
@@ -46,6 +48,8 @@ export interface DiffOptions {
 export interface Diff extends DiffOptions {
   files: readonly DiffFile[];
   store: RowStore;
+  /** False on the server and while hydrating, when no style may be written into the markup. */
+  hydrated: boolean;
   /** The number of each file's first hunk, and last the number of all hunks. */
   firstHunks: number[];
   /** Undefined when there is nothing to choose. */
@@ -77,6 +81,7 @@ export const Root: Part<'div', DiffOptions> = /* @__PURE__ */ forwardRef(functio
     oldPath,
     changes,
     onShown,
+    fill,
     ...others
   } = props;
   const { hunks, onHunksChange, disabled, whole, sideBySide, nonce, splitRows, ...attributes } = others;
@@ -94,7 +99,7 @@ export const Root: Part<'div', DiffOptions> = /* @__PURE__ */ forwardRef(functio
     () => createRowStore(files, view, (input) => (latest.current ?? noSource)(input)),
     [identity, view],
   );
-  useSyncExternalStore(store.subscribe, store.version, store.version);
+  const hydrated = useSyncExternalStore(store.subscribe, store.version, () => -1) >= 0;
   const online = useConnection().status === 'open';
   useEffect(() => {
     if (online) store.retry();
@@ -126,8 +131,8 @@ export const Root: Part<'div', DiffOptions> = /* @__PURE__ */ forwardRef(functio
 
   const t = useStrings(diffPreviewStrings);
   return (
-    <context.Provider value={{ ...props, files, loadRows, store, firstHunks, choose, isChosen, t }}>
-      <div data-cs-part="diff" data-view={view} {...attributes} ref={ref} />
+    <context.Provider value={{ ...props, files, loadRows, store, hydrated, firstHunks, choose, isChosen, t }}>
+      <div data-cs-part="diff" data-view={view} data-fill={fill ? '' : undefined} {...attributes} ref={ref} />
     </context.Provider>
   );
 });

@@ -52,6 +52,21 @@ export function createRowStore(
     for (const listener of listeners) listener();
   }
 
+  function keep(state: FileState, { layout, rows }: DiffPage): void {
+    for (const row of rows) {
+      if (!row.uncoloured || !state.rows.has(row.index)) state.rows.set(row.index, { ...row });
+    }
+    if (!layout) return;
+    state.layout = layout;
+    shape++;
+  }
+
+  for (const [file, { firstPage }] of files.entries()) {
+    if (view !== 'unified' || !firstPage?.layout) continue;
+    keep(states[file] as FileState, firstPage);
+    owed.delete(file);
+  }
+
   async function request(file: number, rows?: number[], patient?: boolean): Promise<void> {
     const lane = `${file}${patient}`;
     if (underWay.has(lane) || rows?.length === 0) return;
@@ -60,16 +75,10 @@ export function createRowStore(
     const state = states[file] as FileState;
     try {
       const page = await load({ path, before, after, view, rows: rows?.slice(0, maxPageRows), patient });
-      for (const row of page.rows) {
-        if (!row.uncoloured || !state.rows.has(row.index)) state.rows.set(row.index, row);
-      }
+      keep(state, rows ? { rows: page.rows } : page);
       // Asking again would bring the same answer, without end.
       if (rows ? !state.rows.has(rows[0] as number) : !page.layout)
         throw new Error('The answer had no rows.');
-      if (!rows) {
-        state.layout = page.layout;
-        shape++;
-      }
       if (!patient) owed.delete(file);
     } catch (error) {
       // Rows whose colours fail are still there to be read.

@@ -12,10 +12,12 @@ const looks = { context: ['span', ''], removed: ['del', '−'], added: ['ins', '
 const visible = (text: string, key: number): ReactNode =>
   /[^\t -~]/.test(text) ? <VisibleText key={key} text={text} multiline /> : text;
 
+function Ending({ ending }: { ending: NonNullable<DiffRow['ending']> }): ReactNode {
+  return <span data-cs-part="diff-ending">{useStrings(diffPreviewStrings)(`diffPreview.${ending}`)}</span>;
+}
+
 /** The text of a row, with its colours, its changed words and its ending. */
-export function RowText({ row }: { row: DiffRow }): ReactNode {
-  const t = useStrings(diffPreviewStrings);
-  const { text, colours = [], marks = [], ending } = row;
+export function rowText({ text, colours = [], marks = [], ending }: DiffRow): ReactNode[] {
   const nodes: ReactNode[] = [];
   let at = 0;
   let colour = 0;
@@ -40,12 +42,8 @@ export function RowText({ row }: { row: DiffRow }): ReactNode {
     if (index % 2) nodes.push(<mark key={`mark${index}`}>{run}</mark>);
     else nodes.push(...run);
   }
-  return (
-    <>
-      {nodes}
-      {ending && <span data-cs-part="diff-ending">{t(`diffPreview.${ending}`)}</span>}
-    </>
-  );
+  if (ending) nodes.push(<Ending key="ending" ending={ending} />);
+  return nodes;
 }
 
 export const Row: NamedExoticComponent<{ row: DiffRow }> = /* @__PURE__ */ memo(function Row({ row }) {
@@ -56,9 +54,7 @@ export const Row: NamedExoticComponent<{ row: DiffRow }> = /* @__PURE__ */ memo(
       <span data-cs-part="diff-old">{number(row.oldLine)}</span>
       <span data-cs-part="diff-new">{number(row.newLine)}</span>
       <span data-cs-part="diff-sign">{sign}</span>
-      <Code data-cs-part="diff-code">
-        <RowText row={row} />
-      </Code>
+      <Code data-cs-part="diff-code">{rowText(row)}</Code>
     </div>
   );
 });

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect } from 'react';
 import DiffViewer, { type ReactDiffViewerProps } from 'react-diff-viewer-continued';
 import { useStyleNonce } from './can-split.ts';
 import { useDiff } from './root.tsx';
-import { RowText } from './row.tsx';
+import { rowText } from './row.tsx';
 
 const palette = {
   diffViewerBackground: 'var(--cs-bg)',
@@ -70,7 +70,7 @@ export function SplitRows({ rows }: { rows: DiffRow[] }): ReactNode {
       }}
       renderContent={(name) => {
         const row = named.get(name);
-        return <span data-kind={row?.kind}>{row && <RowText row={row} />}</span>;
+        return <span data-kind={row?.kind}>{row && rowText(row)}</span>;
       }}
     />
   );

@@ -15,8 +15,6 @@ export interface ListWindow {
   first: number;
   /** In pixels: as measured, or else as guessed. */
   sizeOf(index: number): number;
-  /** False on the server and while hydrating, when no style may be written into the markup. */
-  measured: boolean;
   /** Scrolls an entry to this many pixels below the top, and focuses it. */
   reveal(index: number, margin: number): void;
 }
@@ -28,12 +26,13 @@ export const useBeforePaint: typeof useEffect = (effect, dependencies) =>
 /**
  * Draws only the entries in sight. Wrapped rows have no known height, so each is measured once drawn, and
  * the scroll position is corrected to hold the first entry in sight where the reader has it. `overscan` is
- * the pixels drawn beyond each edge.
+ * the pixels drawn beyond each edge. The first paint waits for no measuring, and fills `expectedHeight`.
  */
 export function useWindow(
   entries: Entry[],
   scroller: RefObject<HTMLElement | null>,
   overscan: number,
+  expectedHeight: number,
 ): ListWindow {
   const [view, setView] = useState({ height: 0 });
   // The anchor (`key`, `index`, `top`) moves with each scroll event, ahead of the render that follows it.
@@ -63,7 +62,8 @@ export function useWindow(
   let start = first;
   for (let left = overscan; start > 0 && left > 0; ) left -= sizeOf(--start);
   let end = Math.min(first + 1, entries.length);
-  for (let left = view.height + overscan; end < entries.length && left > 0; ) left -= sizeOf(end++);
+  for (let left = (view.height || expectedHeight) + overscan; end < entries.length && left > 0; )
+    left -= sizeOf(end++);
 
   function settle(): void {
     const element = scroller.current;
@@ -92,7 +92,9 @@ export function useWindow(
   }
 
   const latest = useLatest(settle);
-  useBeforePaint(settle);
+  useBeforePaint(() => {
+    if (view.height) settle();
+  });
   useEffect(() => {
     const element = scroller.current as HTMLElement;
     const onChange = (): void => latest.current();
@@ -111,7 +113,6 @@ export function useWindow(
     end,
     first,
     sizeOf,
-    measured: view.height > 0,
     reveal(index, margin) {
       Object.assign(memory, { key: entries[index]?.key, index, top: topOf(index), focus: true });
       scroller.current?.scrollTo({ top: memory.top - margin, behavior: 'instant' });

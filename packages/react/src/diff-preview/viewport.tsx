@@ -19,6 +19,9 @@ import { useBeforePaint, useWindow } from './use-window.ts';
 
 /** Pixels drawn beyond each edge of what is in sight. */
 const overscan = 160;
+/** Pixels drawn before anything is measured: the stylesheet's height, or with `fill` what a first page holds. */
+const defaultHeight = 420;
+const firstPageHeight = 640;
 /** Enough items to fill a tall window. */
 const firstItems = 80;
 
@@ -40,9 +43,10 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
   ref,
 ) {
   const diff = useDiff();
-  const { files, store, loadRows, splitRows, t } = diff;
+  const { files, store, loadRows, splitRows, hydrated, t } = diff;
   const scroller = useRef<HTMLElement>(null);
   const focused = useRef<Element>(undefined);
+  const scrolled = useRef(store);
   const brief = useFirstPaint(store);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the store is mutable, and its shape says when it changed
   const items = useMemo(
@@ -53,9 +57,11 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
   useBeforePaint(() => {
     if (loadRows && files.length > 0) store.need(0, []);
     // Other contents start at their top, or a reader could miss their first change.
-    scroller.current?.scrollTo({ top: 0, behavior: 'instant' });
+    if (scrolled.current !== store) scroller.current?.scrollTo({ top: 0, behavior: 'instant' });
+    scrolled.current = store;
   }, [store]);
-  const { start, end, first, sizeOf, measured, reveal } = useWindow(items, scroller, brief ? 0 : overscan);
+  const expected = diff.fill ? firstPageHeight : defaultHeight;
+  const { start, end, first, sizeOf, reveal } = useWindow(items, scroller, brief ? 0 : overscan, expected);
 
   // A file's header and its "more" button stick to the edges, so they are drawn with any part of it.
   const drawn = new Map<number, Item[]>();
@@ -123,11 +129,11 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
         focused.current = undefined;
       })}
     >
-      <div style={measured ? style : undefined}>
+      <div style={hydrated ? style : undefined}>
         {Array.from(drawn, ([file, shown]) => (
           <div key={file} data-cs-part="diff-file" data-status={files[file]?.status}>
             {shown.map((item) => (
-              <ItemView key={item.key} item={item} sized={measured} />
+              <ItemView key={item.key} item={item} sized={hydrated} />
             ))}
           </div>
         ))}
