@@ -72,9 +72,8 @@ const benchmark: Benchmark = async () => {
 
       for (let round = 0; round < (hasTargets ? rounds : 1); round++) {
         const texts = make(round);
-        const measureAtOnce = await stage.open(stage.ours);
-        const { files, took, withdraw } = await stage.propose(texts);
-        const total = took + (await measureAtOnce(files, trial))[shown];
+        const { files, took, timing, withdraw } = await stage.propose(texts, trial);
+        const total = took + timing[shown];
         ours.push({ ...(await (await stage.open(stage.ours))(files, { ...trial, scroll: true })), total });
         await withdraw();
 

@@ -10,7 +10,7 @@ import { chromium } from 'playwright';
 import { bundle } from '../../support/bundle.ts';
 import { chromiumLaunchOptions } from '../../support/chromium.ts';
 import type { Texts } from './inputs.ts';
-import type { Timing, Trial } from './stopwatch.ts';
+import type { Arrival, Timing, Trial } from './stopwatch.ts';
 
 /** Only the grammar and the theme that are used, which spares the build hundreds of chunks. */
 const unused = /^@shikijs\/(langs\/(?!javascript$)|themes\/)|^refractor\/(?!core)/;
@@ -50,14 +50,21 @@ export async function setStage() {
   const browser = await chromium.launch(chromiumLaunchOptions());
   const context = await browser.newContext({ viewport: { width: 1200, height: 800 } });
 
+  const ours = `countersign/?token=${server.tokens.approver}`;
+
+  async function newTab(path: string) {
+    const page = await context.newPage();
+    await page.goto(new URL(`/pages/${path}`, url).href);
+    await page.waitForFunction('window.measure');
+    return page;
+  }
+
   return {
-    ours: `countersign/?token=${server.tokens.approver}`,
+    ours,
 
     /** A new tab with its code loaded, which can be measured once. */
     async open(path: string) {
-      const page = await context.newPage();
-      await page.goto(new URL(`/pages/${path}`, url).href);
-      await page.waitForFunction('window.measure');
+      const page = await newTab(path);
       return async (input: unknown, options: Trial): Promise<Timing> => {
         const { patience } = options;
         const timing = page.evaluate(
@@ -72,24 +79,29 @@ export async function setStage() {
       };
     },
 
-    /** Has an agent propose this change. `took` runs from its call until the question is open. */
-    async propose({ before, after }: Texts) {
+    /**
+     * Has an agent propose this change while a new tab follows the session, and mounts what it is sent. `took` runs
+     * from the call until the tab has the question, where its `timing` starts.
+     */
+    async propose({ before, after }: Texts, trial: Trial) {
       writeFileSync(join(workspace, 'source.js'), before);
       await session.call('read_file', { path: 'source.js', limit: 1 });
-      const start = performance.now();
+      const page = await newTab(ours);
+      const shown: Promise<Timing & Arrival> = page.evaluate((trial) => window.measureNext(trial), trial);
+      // As long as any other page is left idle.
+      await setTimeout(50);
+      const start = Date.now();
       const ended = session.call('write_file', { path: 'source.js', content: after });
-      let [approval] = await session.pending();
-      while (!approval) {
-        const result = await Promise.race([ended, setTimeout(1)]);
-        if (result) throw new Error(`The call did not ask: ${result.text}`);
-        [approval] = await session.pending();
-      }
-      const took = performance.now() - start;
+      const outcome = await Promise.race([shown, ended]);
+      if ('status' in outcome) throw new Error(`The call did not ask: ${outcome.text}`);
+      await page.close();
       const withdraw = async () => {
+        const [approval] = await session.pending();
         await session.answer(approval.id, { digest: approval.digest, decision: 'deny' });
         await ended;
       };
-      return { files: approval.preview.files, took, withdraw };
+      const { input: files, at, ...timing } = outcome;
+      return { files, took: at - start, timing, withdraw };
     },
 
     async close() {

@@ -4,6 +4,8 @@ import { createRoot } from 'react-dom/client';
 export interface Contender<Input> {
   /** Whatever a host could do ahead of time. It is not timed. */
   load?(): Promise<unknown>;
+  /** The next input, for one that gets it from a server. */
+  receive?(): Promise<Input>;
   view(input: Input): ReactNode;
   hasChangedRow(): boolean;
   isColoured(): boolean;
@@ -26,6 +28,12 @@ export interface Timing {
   longestTask: number;
 }
 
+/** An input that came from the server, and the time of day at which it did. */
+export interface Arrival {
+  input: unknown;
+  at: number;
+}
+
 const nextTask = (): Promise<void> =>
   new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
@@ -41,14 +49,11 @@ async function inNextFrame(...conditions: (() => boolean)[]): Promise<boolean[]>
   return held;
 }
 
-/** Runs in the page, and gives it the `measure` function that the benchmark calls. */
+/** Runs in the page, and gives it the functions that the benchmark calls. */
 export function enter<Input>(contender: Contender<Input>): void {
   const root = createRoot(document.body.appendChild(document.createElement('div')));
 
-  async function measure(input: Input, { patience, colours, scroll }: Trial): Promise<Timing> {
-    // From an idle page. Straight after a frame, even an empty element would wait 16 ms for the next.
-    await new Promise((resolve) => setTimeout(resolve, 50));
-
+  async function time(input: Input, { patience, colours, scroll }: Trial): Promise<Timing> {
     // Chromium reports only tasks of 50 ms or more. The gap between two timers is an upper bound for any.
     let longestTask = 0;
     let lastBeat = performance.now();
@@ -75,7 +80,18 @@ export function enter<Input>(contender: Contender<Input>): void {
     return { firstRow: firstRow ?? patience, coloured: coloured ?? patience, longestTask };
   }
 
+  async function measure(input: Input, trial: Trial): Promise<Timing> {
+    // From an idle page. Straight after a frame, even an empty element would wait 16 ms for the next.
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    return time(input, trial);
+  }
+
+  async function measureNext(trial: Trial): Promise<Timing & Arrival> {
+    const input = (await contender.receive?.()) as Input;
+    return { input, at: Date.now(), ...(await time(input, trial)) };
+  }
+
   // A diff appears in an app that is already running.
   root.render(createElement('p', null, 'Waiting for a change'));
-  Promise.resolve(contender.load?.()).then(() => Object.assign(window, { measure }));
+  Promise.resolve(contender.load?.()).then(() => Object.assign(window, { measure, measureNext }));
 }
