@@ -20,8 +20,10 @@ export interface Watcher {
 export interface Driver extends Reader {
   /** The column types for a 64-bit integer and for bytes. */
   types: { integer: string; bytes: string };
-  /** Only one runs at a time, among all processes. It is on disk when it resolves. */
+  /** Only one runs at a time, among all processes. */
   transaction<Value>(work: (sql: Sql) => Promise<Value>): Promise<Value>;
+  /** Puts every transaction so far on disk, unless they are as they end. `busy` says that other work is waiting. */
+  sync?(busy: boolean): Promise<void>;
   watch(watcher: Watcher): void | Promise<void>;
   /** Tells the other processes something that is not stored. It may be lost. */
   broadcast(message: string): void;

@@ -1,6 +1,7 @@
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Driver, Parameter, Sql } from './driver.ts';
+import { Log, logSettings } from './sqlite-log.ts';
 import { Notices } from './sqlite-notices.ts';
 
 const busyTimeoutMs = 10_000;
@@ -27,16 +28,25 @@ async function inTurn<Value>(step: () => Value | Promise<Value>): Promise<Value>
   }
 }
 
+/** Keeps this process's other readers and writers waiting from when `begin` succeeds until the work ends. */
+async function alone<Value>(begin: () => unknown, work: () => Promise<Value>): Promise<Value> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  await inTurn(() => {
+    begin();
+    openTransaction = promise;
+  });
+  try {
+    return await work();
+  } finally {
+    openTransaction = undefined;
+    resolve();
+  }
+}
+
 export async function sqliteDriver(path: string): Promise<Driver> {
   const database = new DatabaseSync(path, { timeout: blockingMs });
-  // A longer log lets the index pages that every commit rewrites reach the main file less often.
-  const settings = [
-    'journal_mode = WAL',
-    'synchronous = FULL',
-    'wal_autocheckpoint = 4000',
-    'cache_size = -16000',
-  ];
-  for (const setting of settings) await inTurn(() => database.exec(`PRAGMA ${setting}`));
+  for (const setting of [...logSettings, 'cache_size = -4000'])
+    await inTurn(() => database.exec(`PRAGMA ${setting}`));
 
   const statements = new Map<string, StatementSync>();
   function prepared(text: string): StatementSync {
@@ -52,27 +62,26 @@ export async function sqliteDriver(path: string): Promise<Driver> {
     run: (text, ...parameters) => Number(prepared(text).run(...parameters).changes),
   };
   const notices = new Notices(`${path}-notices`);
+  const log = new Log(database.location() ?? path, (work) => alone(() => {}, work));
   let timer: NodeJS.Timeout | undefined;
 
   return {
     types: { integer: 'INTEGER', bytes: 'BLOB' },
     all: <Row>(text: string, ...parameters: Parameter[]) => inTurn(() => sql.all<Row>(text, ...parameters)),
-    async transaction(work) {
-      const { promise, resolve } = Promise.withResolvers<void>();
-      await inTurn(() => {
-        sql.run('BEGIN IMMEDIATE');
-        openTransaction = promise;
-      });
-      try {
-        const value = await work(sql);
-        sql.run('COMMIT');
-        return value;
-      } finally {
-        openTransaction = undefined;
-        resolve();
-        if (database.isTransaction) sql.run('ROLLBACK');
-      }
-    },
+    transaction: (work) =>
+      alone(
+        () => sql.run('BEGIN IMMEDIATE'),
+        async () => {
+          try {
+            const value = await work(sql);
+            sql.run('COMMIT');
+            return value;
+          } finally {
+            if (database.isTransaction) sql.run('ROLLBACK');
+          }
+        },
+      ),
+    sync: (busy) => log.sync(busy),
     watch(watcher) {
       timer = setInterval(() => {
         watcher.changed();
@@ -80,8 +89,9 @@ export async function sqliteDriver(path: string): Promise<Driver> {
       }, watchIntervalMs).unref();
     },
     broadcast: (message) => notices.send(message),
-    close() {
+    async close() {
       clearInterval(timer);
+      await log.close();
       notices.close();
       database.close();
     },

@@ -10,8 +10,15 @@ interface Commit {
   reject(error: unknown): void;
 }
 
+/** A transaction that has ended, and may not be on disk yet. */
+interface Written {
+  batch: Commit[];
+  values: unknown[];
+  events: StoredEvent[];
+}
+
 /** These bound the time for which one transaction holds the lock and, on SQLite, the event loop. */
-const maxBatch = 256;
+const maxBatch = 32;
 const maxBatchMs = 15;
 const eventPage = 500;
 
@@ -33,6 +40,12 @@ export class Store implements Reader {
   readonly #queue: Commit[] = [];
   #behind = false;
   #draining: Promise<void> | undefined;
+  readonly #unsynced: Written[] = [];
+  #syncing: Promise<void> | undefined;
+  /** The number of the last event that this process wrote. */
+  #writtenSeq = 0;
+  /** After a sync has failed, a later one proves nothing: the system may have dropped what it could not write. */
+  #broken: CountersignError | undefined;
   #closed = false;
 
   private constructor(driver: Driver) {
@@ -91,6 +104,7 @@ export class Store implements Reader {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#draining;
+    await this.#syncing;
     await this.#driver.close();
   }
 
@@ -112,9 +126,10 @@ export class Store implements Reader {
     const values: unknown[] = [];
     let culprit: Commit | undefined;
     try {
+      if (this.#broken) throw this.#broken.cause;
       await this.#driver.transaction(async (sql) => {
         const head = await readHead(sql);
-        if (head.event_seq > this.seq) await this.#follow(sql);
+        if (head.event_seq > Math.max(this.seq, this.#writtenSeq)) await this.#follow(sql);
         const tx: Transaction = { ...sql, head, events };
         const deadline = performance.now() + maxBatchMs;
         for (culprit of batch) {
@@ -131,11 +146,33 @@ export class Store implements Reader {
       for (const commit of culprit ? [culprit] : batch) commit.reject(failure(error));
       return;
     }
-    this.#tell(events);
-    for (const [index, commit] of batch.entries()) commit.resolve(values[index]);
+    this.#writtenSeq = events.at(-1)?.event.seq ?? this.#writtenSeq;
+    this.#unsynced.push({ batch, values, events });
+    this.#syncing ??= this.#sync();
+  }
+
+  /** The next transactions are written while the disk takes these, and then share a sync. */
+  async #sync(): Promise<void> {
+    while (this.#unsynced.length > 0) {
+      const due = this.#unsynced.splice(0);
+      try {
+        await this.#driver.sync?.(due.length > 1 || due[0]?.batch.length !== 1);
+      } catch (error) {
+        this.#broken = failure(error);
+      }
+      for (const { batch, values, events } of due) {
+        if (!this.#broken) this.#tell(events);
+        for (const [index, { resolve, reject }] of batch.entries())
+          this.#broken ? reject(this.#broken) : resolve(values[index]);
+      }
+    }
+    this.#syncing = undefined;
   }
 
   async #follow(sql: Reader): Promise<void> {
+    // This process's own events come first.
+    await this.#syncing;
+    if (this.#broken) return;
     for (let events: StoredEvent[] | undefined; !events || events.length === eventPage; ) {
       events = await eventsAfter(sql, this.seq, eventPage);
       this.#tell(events);
