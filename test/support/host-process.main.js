@@ -1,4 +1,5 @@
 // A runtime and its server in a process of their own, for tests and benchmarks that kill it or weigh it.
+// It is plain JavaScript, because stripping types takes memory that a built host does not need.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -17,7 +18,7 @@ const mark = {
     return 'marked';
   },
 };
-const marked = (id: string) => existsSync(effects) && readFileSync(effects, 'utf8').split('\n').includes(id);
+const marked = (id) => existsSync(effects) && readFileSync(effects, 'utf8').split('\n').includes(id);
 const nothing = { description: 'Does nothing', input: z.object({}), execute: () => '' };
 const tools = [
   defineTool({ ...mark, name: 'mark' }),
@@ -38,7 +39,7 @@ const runtime = await createRuntime({
   store,
   logger: options.logger && logger,
 });
-const authenticate = (request: Request) => {
+const authenticate = (request) => {
   const role = bearerToken(request);
   return ['agent', 'approver', 'viewer'].includes(role)
     ? { id: role, roles: [role], sessions: '*', owner: 'local' }

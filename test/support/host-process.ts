@@ -6,7 +6,7 @@ import { connect } from './socket.ts';
 /** Starts a runtime in another process. Its tokens are the names of the roles. */
 export async function startHost(options: object, nodeArguments: string[] = []) {
   const conditions = process.execArgv.filter((argument) => argument.startsWith('--conditions='));
-  const child = fork(join(import.meta.dirname, 'host-process.main.ts'), [JSON.stringify(options)], {
+  const child = fork(join(import.meta.dirname, 'host-process.main.js'), [JSON.stringify(options)], {
     execArgv: [...conditions, ...nodeArguments],
   });
   const exited = once(child, 'exit');

@@ -22,6 +22,8 @@ export function carry(core: SessionCore, id: string): void {
 /** Takes a call down its path in this process. */
 export function hold(core: SessionCore, record: CallRecord): void {
   const held = new HeldCall(core, { ...record, holder: core.runtime.lease.holder });
+  // A map that has grown old keeps what it held before it was resized, until V8's next full collection.
+  if (core.held.size === 0) core.held = new Map();
   core.held.set(record.call.id, held);
   held.released = carryHeld(held);
 }

@@ -5,7 +5,7 @@ import { CountersignError, errorInfo } from '../countersign-error.ts';
 import { copyJson } from '../json.ts';
 import { parse } from '../parse.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
-import { type CallRecord, loadCall, loadCallByKey } from '../store/calls.ts';
+import { type CallRecord, type Ledger, loadCall, loadCallByKey } from '../store/calls.ts';
 import { nextPosition } from '../store/timeline.ts';
 import { cancelCall } from './cancel.ts';
 import { carry, hold } from './carry.ts';
@@ -68,20 +68,24 @@ export function newRecord(
   };
 }
 
-function heldTwin(
-  core: SessionCore,
-  { call, ledger: { idempotencyKey } }: CallRecord,
-): CallRecord | undefined {
-  const byId = core.held.get(call.id);
+/** What makes two calls the same. It is all that a waiting caller keeps of its call: the input is in the store. */
+interface Claim extends Pick<Ledger, 'requestHash' | 'idempotencyKey' | 'inputBytes'> {
+  id: string;
+}
+
+function claimOf({ call, ledger: { requestHash, idempotencyKey, inputBytes } }: CallRecord): Claim {
+  return { id: call.id, requestHash, idempotencyKey, inputBytes };
+}
+
+function heldTwin(core: SessionCore, { id, idempotencyKey }: Claim): CallRecord | undefined {
+  const byId = core.held.get(id);
   if (byId || idempotencyKey === undefined) return byId?.record;
   return core.held.values().find(({ record }) => record.ledger.idempotencyKey === idempotencyKey)?.record;
 }
 
-async function storedTwin(core: SessionCore, { call, ledger }: CallRecord): Promise<CallRecord | undefined> {
-  const byId = await loadCall(core.store, core.id, call.id);
-  return (
-    byId ?? (ledger.idempotencyKey ? loadCallByKey(core.store, core.id, ledger.idempotencyKey) : undefined)
-  );
+async function storedTwin(core: SessionCore, { id, idempotencyKey }: Claim): Promise<CallRecord | undefined> {
+  const byId = await loadCall(core.store, core.id, id);
+  return byId ?? (idempotencyKey ? loadCallByKey(core.store, core.id, idempotencyKey) : undefined);
 }
 
 const conflict = (): CountersignError =>
@@ -90,80 +94,93 @@ const conflict = (): CountersignError =>
     'That callId or idempotency key was used for another call. Use a new one.',
   );
 
-/** Undefined when another process has stored a twin in the meantime. */
+const refused = (error: unknown): Result => unrecorded(errorInfo(error, 'internal'));
+
+type Patience = Pick<CallOptions, 'signal' | 'waitMs'>;
+
 function endOf(
   core: SessionCore,
   record: CallRecord,
   isNew: boolean,
-  options: CallOptions,
-): Promise<Result | undefined> {
+  claim: Claim,
+  patience: Patience,
+): Promise<Result> {
   const { id } = record.call;
-  const { signal, waitMs } = options;
-  const { requestHash, inputBytes } = record.ledger;
-  return new Promise((resolve) => {
-    const cancel = (): void =>
-      void core.runtime.inBackground('Cancelling a call', () =>
-        cancelCall(core, id, 'The call was cancelled.'),
-      );
-    const dismiss = core.waiters.add(id, {
-      inputBytes,
-      tell(result, ofRequest = requestHash) {
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', cancel);
-        resolve(ofRequest === requestHash ? result : undefined);
-      },
-    });
-    const timer =
-      waitMs === undefined
-        ? undefined
-        : setTimeout(dismiss, waitMs, `The call ${id} is still open after ${waitMs} ms.`);
-    if (isNew) hold(core, record);
-    else carry(core, id);
-    if (signal?.aborted) cancel();
-    else signal?.addEventListener('abort', cancel);
+  const { signal, waitMs } = patience;
+  const { promise, resolve } = Promise.withResolvers<Result>();
+  const cancel = (): void =>
+    void core.runtime.inBackground('Cancelling a call', () =>
+      cancelCall(core, id, 'The call was cancelled.'),
+    );
+  const dismiss = core.waiters.add(id, {
+    inputBytes: claim.inputBytes,
+    tell(result, ofRequest = claim.requestHash) {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+      if (result && ofRequest === claim.requestHash) resolve(result);
+      // Another process has stored a twin in the meantime.
+      else resolve(lookUpAndEnter(core, claim, patience).then(({ ended }) => ended, refused));
+    },
   });
+  const timer =
+    waitMs === undefined
+      ? undefined
+      : setTimeout(dismiss, waitMs, `The call ${id} is still open after ${waitMs} ms.`);
+  if (isNew) hold(core, record);
+  else carry(core, id);
+  if (signal?.aborted) cancel();
+  else signal?.addEventListener('abort', cancel);
+  return promise;
 }
 
-/** Every caller that waits keeps its input in memory. */
+/** Bounds what one session's open calls can put into the store and onto its cards. */
 const largestInputsAtOnce = 32;
 
-function checkRoom(core: SessionCore, { ledger }: CallRecord): void {
+function checkRoom(core: SessionCore, claim: Claim): void {
   const { openCalls, inputBytes } = core.runtime.settings.limits;
   const refuse = (what: string): never => {
     const message = `The session already has ${what}. Answer or cancel some first.`;
     throw new CountersignError('too-many-calls', message, { retryable: true });
   };
   if (core.scopes.session.waiting.size + core.held.size >= openCalls) refuse(`${openCalls} open calls`);
-  if (core.waiters.inputBytes + ledger.inputBytes > largestInputsAtOnce * inputBytes)
+  if (core.waiters.inputBytes + claim.inputBytes > largestInputsAtOnce * inputBytes)
     refuse(`open calls with ${core.waiters.inputBytes} bytes of input`);
 }
 
 interface Entry {
-  ended: Result | Promise<Result | undefined>;
+  ended: Result | Promise<Result>;
 }
 
-/** Joins the call's twin, or sends it down its path. The promise of its end is wrapped so that it is not awaited. */
+/** Joins the call's twin, or sends `fresh` down its path. The promise of its end is wrapped so that it is not awaited. */
 function enter(
   core: SessionCore,
-  fresh: CallRecord,
-  stored: CallRecord | undefined,
-  options: CallOptions,
+  claim: Claim,
+  patience: Patience,
+  fresh?: CallRecord,
+  stored?: CallRecord,
 ): Entry {
-  const twin = stored ?? heldTwin(core, fresh);
-  const { requestHash, idempotencyKey: key } = fresh.ledger;
+  const twin = stored ?? heldTwin(core, claim);
+  const { requestHash, idempotencyKey: key } = claim;
   if (twin && (twin.ledger.requestHash !== requestHash || (key && twin.ledger.idempotencyKey !== key)))
     throw conflict();
   if (twin?.call.result) return { ended: copyJson(twin.call.result) };
   if (core.runtime.closing)
     throw new CountersignError('closed', 'The runtime is closed.', { retryable: true });
-  if (!twin) checkRoom(core, fresh);
-  return { ended: endOf(core, twin ?? fresh, !twin, options) };
+  const record = twin ?? fresh;
+  if (!record) throw conflict();
+  if (!twin) checkRoom(core, claim);
+  return { ended: endOf(core, record, !twin, claim, patience) };
 }
 
 /** Calls that may be repeats are looked up one at a time, so that of two twins the first made is the one that runs. */
-function lookUpAndEnter(core: SessionCore, fresh: CallRecord, options: CallOptions): Promise<Entry> {
+function lookUpAndEnter(
+  core: SessionCore,
+  claim: Claim,
+  patience: Patience,
+  fresh?: CallRecord,
+): Promise<Entry> {
   const entry = core.lastLookUp.then(async () =>
-    enter(core, fresh, core.runtime.closing ? undefined : await storedTwin(core, fresh), options),
+    enter(core, claim, patience, fresh, core.runtime.closing ? undefined : await storedTwin(core, claim)),
   );
   core.lastLookUp = entry.then(ignore, ignore);
   return entry;
@@ -176,16 +193,13 @@ async function admit(core: SessionCore, tool: string, input: unknown, given: Cal
   try {
     const options = parseCallOptions(given);
     const fresh = newRecord(core, tool, input, options);
-    for (let mayBeKnown = Boolean(options.callId ?? options.idempotencyKey); ; mayBeKnown = true) {
-      const { ended } = mayBeKnown
-        ? await lookUpAndEnter(core, fresh, options)
-        : enter(core, fresh, undefined, options);
-      settle();
-      const result = await ended;
-      if (result) return result;
-    }
+    const mayBeKnown = options.callId ?? options.idempotencyKey;
+    const { ended } = mayBeKnown
+      ? await lookUpAndEnter(core, claimOf(fresh), options, fresh)
+      : enter(core, claimOf(fresh), options, fresh);
+    return ended;
   } catch (error) {
-    return unrecorded(errorInfo(error, 'internal'));
+    return refused(error);
   } finally {
     settle();
   }

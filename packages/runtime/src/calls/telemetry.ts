@@ -1,12 +1,18 @@
 import type { Result } from '@countersign/protocol';
-import { SpanStatusCode, trace } from '@opentelemetry/api';
+import { type Span, SpanStatusCode, trace } from '@opentelemetry/api';
 import type { SessionCore } from '../sessions/session-core.ts';
 
 /** Makes a call a span and a log line. Neither holds its input or its output, which may be secret. */
 export function traced(core: SessionCore, tool: string, call: () => Promise<Result>): Promise<Result> {
   const start = performance.now();
-  return trace.getTracer('countersign').startActiveSpan(`execute_tool ${tool}`, async (span) => {
-    const result = await call();
+  return trace
+    .getTracer('countersign')
+    .startActiveSpan(`execute_tool ${tool}`, (span) => call().then(reporter(core, tool, span, start)));
+}
+
+/** Apart from `traced`, so that a call that waits for days does not keep its input by way of this function. */
+function reporter(core: SessionCore, tool: string, span: Span, start: number): (result: Result) => Result {
+  return (result) => {
     const { status, error, receipt } = result;
     if (span.isRecording()) {
       span.setAttributes({
@@ -34,5 +40,5 @@ export function traced(core: SessionCore, tool: string, call: () => Promise<Resu
       core.runtime.inBackground('Logging', async () => logger.info(fields, 'Countersign call'));
     }
     return result;
-  });
+  };
 }

@@ -21,6 +21,17 @@ export interface ToolScope {
   saveValues(tx: Transaction): Promise<void>;
 }
 
+const signalOf = Symbol('signal');
+type WithSignal = { [signalOf](): AbortSignal };
+
+/** One getter for all calls. V8 puts each new getter among its old objects, where it would keep its whole call. */
+const lazySignal = {
+  enumerable: true,
+  get(this: WithSignal): AbortSignal {
+    return this[signalOf]();
+  },
+};
+
 /** `judged` is empty while planning: what a call will ask for gives it no right to read until it is allowed. */
 export function toolScope(
   held: HeldCall,
@@ -36,7 +47,7 @@ export function toolScope(
   const subject: Subject = { tool, effects: judged };
   const scope = core.scopes.session.key;
 
-  const context: ToolContext = {
+  const parts: Omit<ToolContext, 'signal'> & WithSignal = {
     callId: call.id,
     sessionId: core.id,
     turnId: call.turnId,
@@ -47,9 +58,7 @@ export function toolScope(
     workspace: core.workspace,
     dataDir: policy.dataDir,
     writableRoots: policy.writableRoots,
-    get signal() {
-      return held.signal;
-    },
+    [signalOf]: () => held.signal,
     asked: ledger.answer !== undefined,
     locate(path, access) {
       const location = locate(core.workspace, path);
@@ -78,6 +87,7 @@ export function toolScope(
     },
     resource: (key, create) => core.resources.use(key, create),
   };
+  const context = Object.defineProperty(parts, 'signal', lazySignal) as ToolContext & WithSignal;
 
   async function saveValues(tx: Transaction): Promise<void> {
     for (const [key, value] of notes) await saveValue(tx, 'notes', scope, key, value);

@@ -85,7 +85,7 @@ export class Connection {
       this.#server.rates.requests.take(principal.id);
       await this.#handle(principal, frame);
     } catch (error) {
-      this.#send({ type: 'error', ...about, error: refusalOf(this.#server, error) });
+      this.#refuse(about, error);
     }
   }
 
@@ -142,9 +142,22 @@ export class Connection {
       throw new CountersignError('invalid-frame', 'This socket has already said hello.');
     if (frame.type === 'unsubscribe') return this.#drop(frame.sessionId);
     if (frame.type === 'subscribe') return this.#subscribe(principal, frame.sessionId, frame.since);
-    const output = await dispatch(this.#server, principal, frame);
-    if (frame.name === 'sessions.list' && this.#open) this.#watch.listeners.add(this.#onSessions);
-    this.#send({ type: 'reply', id: frame.id, output });
+    this.#reply(frame.id, frame.name, dispatch(this.#server, principal, frame));
+  }
+
+  /** A call may wait for days, and meanwhile nothing is kept of its frame. */
+  async #reply(id: number | string, name: string, answering: Promise<unknown>): Promise<void> {
+    try {
+      const output = (await answering) ?? null;
+      if (name === 'sessions.list' && this.#open) this.#watch.listeners.add(this.#onSessions);
+      this.#send({ type: 'reply', id, output });
+    } catch (error) {
+      this.#refuse({ id }, error);
+    }
+  }
+
+  #refuse(about: About, error: unknown): void {
+    this.#send({ type: 'error', ...about, error: refusalOf(this.#server, error) });
   }
 
   async #sessionToFollow(principal: Principal, sessionId: string): ReturnType<typeof sessionFor> {
@@ -177,7 +190,7 @@ export class Connection {
   #drop(sessionId: string, error?: unknown): undefined {
     this.#subscriptions.get(sessionId)?.stop?.();
     this.#subscriptions.delete(sessionId);
-    if (error) this.#send({ type: 'error', sessionId, error: refusalOf(this.#server, error) });
+    if (error) this.#refuse({ sessionId }, error);
   }
 
   readonly #onSessions = (changed: ListedSession[]): void => {
@@ -209,7 +222,7 @@ export class Connection {
   }
 
   #expel(error: unknown): void {
-    this.#send({ type: 'error', error: refusalOf(this.#server, error) });
+    this.#refuse({}, error);
     this.#socket.close(policyViolation);
     // ws would go on reading from it for half a minute.
     setTimeout(() => this.#socket.terminate(), partingMs).unref();

@@ -26,7 +26,7 @@ const handlers: Partial<Record<RequestName, AnyHandler>> = {
 
 const isRequestName = (name: string): name is RequestName => Object.hasOwn(requests, name);
 
-/** Answers one request, whether it came over the socket or plain HTTP. */
+/** Answers one request, whether it came over the socket or plain HTTP. No output is sent as null. */
 export async function dispatch(
   server: ServerCore,
   principal: Principal,
@@ -47,7 +47,8 @@ export async function dispatch(
   const handler: AnyHandler | undefined = handlers[name] ?? server.handlers[name];
   if (!handler) throw new CountersignError('unavailable', `This server has no handler for ${name}.`);
   const by = { id: principal.id, name: principal.name };
-  return (await handler(valid as never, { session: sessionOf(core), core, principal, by })) ?? null;
+  // Not awaited, so that the input is not kept for as long as a call waits.
+  return handler(valid as never, { session: sessionOf(core), core, principal, by });
 }
 
 /** What a client may be told of an error. One that is not ours may hold anything, so it goes to the log. */

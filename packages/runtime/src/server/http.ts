@@ -80,7 +80,7 @@ export function createApp(server: ServerCore): Hono {
       async (c) => {
         const { name = '', sessionId }: Record<string, string> = c.req.param();
         const output = await dispatch(server, c.var.principal, { name, sessionId, input: await readJson(c) });
-        return c.body(JSON.stringify(output), 200, {
+        return c.body(JSON.stringify(output ?? null), 200, {
           'content-type': 'application/json',
           'cache-control': 'no-store',
         });

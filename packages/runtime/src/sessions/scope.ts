@@ -8,6 +8,9 @@ import type { StoredEvent } from '../store/transaction.ts';
 
 const policyKeys = /^(mode|modeChosenOver|panic|run:.*|toolOff:.*)$/;
 
+/** Most sessions have none of their own, and even an empty index takes some kilobytes. */
+const noRules = compileRules([], 'session');
+
 export const changesPolicy = (event: SessionEvent): boolean =>
   event.type === 'rules' || (event.type === 'state' && policyKeys.test(event.key));
 
@@ -35,6 +38,7 @@ export class ScopeMirror {
   }
 
   get ruleSet(): RuleSet {
+    if (this.rules.size === 0) return noRules;
     this.#ruleSet ??= compileRules(
       [...this.rules.values()].map(({ rule }) => rule),
       this.#source,

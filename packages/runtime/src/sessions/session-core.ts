@@ -25,7 +25,7 @@ export class SessionCore {
   readonly diffs: DiffService;
   readonly scopes: Record<Scope | 'runtime', ScopeMirror>;
   /** The calls that are being planned or run here and now. A waiting call is only in the store. */
-  readonly held = new Map<string, HeldCall>();
+  held = new Map<string, HeldCall>();
   readonly waiters = new Waiters();
   readonly resources: Resources = new Resources(this);
   readonly unsettled = new Unsettled();
