@@ -35,6 +35,7 @@ test.for<[unknown, RegExp]>([
   [{ action: 'deny', path: 'private\notes.txt' }, /path: .*cannot be seen/],
   [{ action: 'deny', path: '!src' }, /negated/],
   [{ action: 'deny', path: 'src\\secret' }, /between folders/],
+  [{ action: 'deny', path: 'private\\**' }, /between folders/],
   [{ action: 'deny', command: 'git push*' }, /last word of its own/],
   [{ action: 'deny', command: 'git * main' }, /last word of its own/],
   [{ action: 'deny', command: 'curl * | sh' }, /one command/],

@@ -32,7 +32,12 @@ export const reasonOf = ({ text }: ScriptedResult): string | undefined =>
 
 /** The start of a text, as a Markdown block that the text cannot end. */
 export function block(text: string, lines = 25): string {
-  const shown = text.trimEnd().split('\n').slice(0, lines).join('\n').slice(0, 4000);
+  const shown = text
+    .trimEnd()
+    .split('\n', lines)
+    .join('\n')
+    .replace(/^(.{200}).+/gm, '$1…')
+    .slice(0, 4000);
   return shown.toWellFormed().replace(/^/gm, '    ');
 }
 

@@ -161,6 +161,8 @@ export function compileRules(rules: readonly Rule[], source: RuleSource): RuleSe
     const rule = parse(ruleSchema, distinct.get(order), 'invalid-rule', what);
     const conflict = conflictIn(rule);
     if (conflict) throw invalid(conflict);
+    // It is a valid pattern for a name with a star, so a rule that is already stored must still load.
+    if (source === 'host' && rule.path?.includes('\\**')) throw invalid('path: write / between folders');
 
     const { tool = '*' } = rule;
     const definition = rule.action === 'allow' ? rule.definition : undefined;

@@ -54,6 +54,12 @@ describe('edit_file', () => {
     expect(readFileSync(join(workspace, 'f')).equals(inUtf16('é\r\nz'))).toBe(true);
   });
 
+  test('a miss names a match in characters that look alike', async () => {
+    const { session } = await fixture({ mode: 'full-access', files: { f: 'a\n“cafe\u0301”\n' } });
+    const { text } = await session.call('edit_file', { path: 'f', old_string: '"café"', new_string: '' });
+    expect(text).toContain('line 2 differs only in characters that look alike: "\\u201ccafe\\u0301\\u201d"');
+  });
+
   test('errors say where to look', async () => {
     const { session } = await fixture({
       files: { f: 'x\n\tif (a)  {\nx\naaa', bin: 'a\0' },

@@ -3,13 +3,20 @@ interface Search {
   literal?: boolean;
 }
 
-/** An escape, a class, `.*` or `.+`. */
-const token = /\\.|\[(?:\\.|[^\\\]])*\]?|\.[*+]/g;
+/** An escape, a class, `.*`, `.+` or a letter beyond ASCII. */
+const token = /\\.|\[(?:\\.|[^\\\]])*\]?|\.[*+]|\P{ASCII}/gu;
 
-/** The expression for ripgrep, in which `.*` does not stop at a byte that is not UTF-8. */
+/**
+ * The expression for ripgrep, in which `.*` does not stop at a byte that is not UTF-8, and an accented letter also
+ * matches as a letter and its accent, which is how text from macOS file names is spelt.
+ */
 export function expressionOf({ pattern, literal }: Search): string {
-  if (literal) return pattern.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
-  return pattern.replace(token, (whole) => (whole.startsWith('.') ? `(?-u:.)${whole.slice(1)}` : whole));
+  const source = literal ? pattern.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&') : pattern;
+  return source.replace(token, (whole) => {
+    if (whole.startsWith('.')) return `(?-u:.)${whole.slice(1)}`;
+    const apart = /^[[\\]/.test(whole) ? whole : whole.normalize('NFD');
+    return apart === whole ? whole : `(?:${whole}|${apart})`;
+  });
 }
 
 /** Whether a search names characters whose bytes depend on the encoding. */

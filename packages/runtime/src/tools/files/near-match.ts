@@ -15,10 +15,38 @@ export function lineNumbers(text: string, offsets: number[]): number[] {
   });
 }
 
-/** Points at a place that differs from the wanted text only in white space, with its lines as they really are. */
+/** Points at a place that only looks like the wanted text, with its lines as they really are. */
 export function describeNearMatch(text: string, wanted: string): string | undefined {
+  return text.length > longestSearched
+    ? undefined
+    : (inOtherSpace(text, wanted) ?? inLookalikes(text, wanted));
+}
+
+/** Without the differences that a model does not see or does not copy: how accents are composed, and typography. */
+const plain = (text: string): string =>
+  text
+    .normalize('NFD')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[\u2010-\u2015]/g, '-')
+    .replace(/\p{DI}/gu, '');
+
+function inLookalikes(text: string, wanted: string): string | undefined {
+  const [plainText, plainWanted] = [plain(text), plain(wanted)];
+  const at = plainWanted ? plainText.indexOf(plainWanted) : -1;
+  if (at < 0) return undefined;
+  const [first = 1, last = 1] = lineNumbers(plainText, [at, at + plainWanted.length - 1]);
+  const lines = text.split('\n', last).slice(first - 1);
+  const shown = JSON.stringify(headBytes(lines.join('\n'), shownBytes)).replace(
+    /[^ -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  return `A near match at line ${first} differs only in characters that look alike: ${shown}. Copy it exactly.`;
+}
+
+function inOtherSpace(text: string, wanted: string): string | undefined {
   const bare = wanted.replace(/\s+/g, '');
-  const at = bare && text.length <= longestSearched ? text.replace(/\s+/g, '').indexOf(bare) : -1;
+  const at = bare ? text.replace(/\s+/g, '').indexOf(bare) : -1;
   if (at < 0) return undefined;
   let [start, end] = [0, 0];
   for (let seen = 0; seen < at + bare.length; end++) {

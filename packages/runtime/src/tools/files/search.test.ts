@@ -81,6 +81,12 @@ describe('search_codebase', () => {
     expect(await text({ pattern: '\\', literal: true, path: 'sjis' })).toBe('No matches.');
   });
 
+  test('an accent matches however it is composed', async () => {
+    const { session } = await fixture({ files: { f: 'café\ncafe\u0301\ncafe\n' } });
+    const { text } = await session.call('search_codebase', { pattern: 'café$' });
+    expect(text).toBe('f:1:café\nf:2:cafe\u0301');
+  });
+
   test('globs mean what a model means by them', async () => {
     const files = {
       'a [copy]/app/[id]/page.tsx': 'needle',
