@@ -6,7 +6,7 @@ import { temporaryFolder } from '../../../../../test/support/fixture.ts';
 import { OutputLog } from './output-log.ts';
 import { TerminalDecoder } from './terminal-text.ts';
 
-function logOf(chunks: Iterable<Uint8Array>, path = join(temporaryFolder(), 'log')): OutputLog {
+function logOf(chunks: Iterable<Buffer>, path = join(temporaryFolder(), 'log')): OutputLog {
   const log = new OutputLog(path);
   const decoder = new TerminalDecoder();
   for (const chunk of chunks) log.append(decoder.write(chunk));
@@ -14,7 +14,7 @@ function logOf(chunks: Iterable<Uint8Array>, path = join(temporaryFolder(), 'log
   return log;
 }
 
-function* chunked(text: string, size: number): Generator<Uint8Array> {
+function* chunked(text: string, size: number): Generator<Buffer> {
   const bytes = Buffer.from(text);
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
@@ -30,6 +30,11 @@ test.each([
   ['wide characters', 'é 日本語 😀\n', 'é 日本語 😀\n'],
 ])('reads %s the same wherever the chunks end', (_, written, shown) => {
   for (const size of [1, 2, 3, 5, 1000]) expect(logOf(chunked(written, size)).lastPage().text).toBe(shown);
+});
+
+test('bytes that are no UTF-8 read as one replacement each, and spoil nothing around them', () => {
+  const chunks = [[0x61, 0xe6], [0x62], [0xff, 0x0a], [0xe6, 0x97]].map((bytes) => Buffer.from(bytes));
+  expect(logOf(chunks).lastPage().text).toBe('a\ufffdb\ufffd\n\ufffd');
 });
 
 test('pages give back every character once, however long the lines are', () => {

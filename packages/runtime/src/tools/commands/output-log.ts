@@ -6,15 +6,17 @@ const pageBytes = 50_000;
 /** A longer line counts as several, so that every part of it can be paged to. */
 const longestLine = 4000;
 const blockLength = 32_768;
-/** Enough for the last page. Each one more survives collections, and makes V8 grow its heap under a flood. */
+/** Enough for the last page. */
 const blocksInMemory = 2;
 const maxFileBytes = 16 * 2 ** 20;
+const lf = 0x0a;
+const cr = 0x0d;
 
 /** Lines `first` to `next - 1`. */
 interface Block {
   first: number;
   next: number;
-  text(): string;
+  bytes(): Buffer;
 }
 
 export interface Page {
@@ -25,25 +27,29 @@ export interface Page {
   totalLines: number;
 }
 
-function endOfLine(text: string, start: number): number {
-  const limit = Math.min(start + longestLine, text.length);
-  for (let at = start; at < limit; at++) if (text.charCodeAt(at) === 10) return at + 1;
-  const splitsPair = (text.charCodeAt(limit - 1) & 0xfc00) === 0xd800 && limit < text.length;
-  return splitsPair ? limit + 1 : limit;
+const joined = (start: Buffer, end: Buffer): Buffer =>
+  start.length === 0 ? end : Buffer.concat([start, end]);
+
+function endOfLine(bytes: Buffer, start: number): number {
+  let end = Math.min(start + longestLine, bytes.length);
+  for (let at = start; at < end; at++) if (bytes[at] === lf) return at + 1;
+  // It takes in the rest of a character.
+  while (((bytes[end] ?? 0) & 0xc0) === 0x80) end++;
+  return end;
 }
 
-function blockOf(text: string, first: number): Block {
+function blockOf(bytes: Buffer, first: number): Block {
   let next = first;
-  for (let at = 0; at < text.length; at = endOfLine(text, at)) next++;
-  return { first, next, text: () => text };
+  for (let at = 0; at < bytes.length; at = endOfLine(bytes, at)) next++;
+  return { first, next, bytes: () => bytes };
 }
 
 function linesOf(block: Block): string[] {
-  const text = block.text();
+  const bytes = block.bytes();
   const lines: string[] = [];
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    end = endOfLine(text, start);
-    lines.push(text.slice(start, end));
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = endOfLine(bytes, start);
+    lines.push(bytes.toString('utf8', start, end));
   }
   return lines;
 }
@@ -60,7 +66,7 @@ function fill(lines: Iterable<string>, limit: number): string[] {
   return taken;
 }
 
-function readRange(path: string, position: number, length: number): string {
+function readRange(path: string, position: number, length: number): Buffer {
   const bytes = Buffer.alloc(length);
   const file = openSync(path, 'r');
   try {
@@ -68,7 +74,7 @@ function readRange(path: string, position: number, length: number): string {
   } finally {
     closeSync(file);
   }
-  return bytes.toString();
+  return bytes;
 }
 
 /** A command's output by line. Its end is kept in memory and its start in a file; a middle too large is dropped. */
@@ -78,21 +84,22 @@ export class OutputLog {
   readonly #recent: Block[] = [];
   #fileBytes = 0;
   /** Text that is settled but does not fill a block yet. */
-  #open = '';
+  #open: Buffer = Buffer.alloc(0);
   #openFirst = 1;
   /** The last line, while a progress bar may still draw over it. */
-  #unfinished = '';
+  #unfinished: Buffer = Buffer.alloc(0);
 
   constructor(path: string) {
     this.#path = path;
   }
 
-  append(written: string): void {
-    const text = collapseFrames(this.#unfinished + written);
-    let settled = text.lastIndexOf('\n') + 1;
-    if (text.length - settled > blockLength && !text.endsWith('\r')) settled = text.length;
-    this.#open += text.slice(0, settled);
-    this.#unfinished = text.slice(settled);
+  /** Takes well-formed UTF-8. */
+  append(written: Buffer): void {
+    const bytes = collapseFrames(joined(this.#unfinished, written));
+    let settled = bytes.lastIndexOf(lf) + 1;
+    if (bytes.length - settled > blockLength && bytes.at(-1) !== cr) settled = bytes.length;
+    this.#open = joined(this.#open, bytes.subarray(0, settled));
+    this.#unfinished = bytes.subarray(settled);
     if (this.#open.length >= blockLength) this.#seal();
   }
 
@@ -127,20 +134,21 @@ export class OutputLog {
   }
 
   #openBlock(): Block {
-    return blockOf(this.#open + this.#unfinished.replace(/\r$/, ''), this.#openFirst);
+    const last = this.#unfinished;
+    return blockOf(joined(this.#open, last.at(-1) === cr ? last.subarray(0, -1) : last), this.#openFirst);
   }
 
   #seal(): void {
     const block = blockOf(this.#open, this.#openFirst);
-    this.#open = '';
+    this.#open = Buffer.alloc(0);
     this.#openFirst = block.next;
     this.#recent.push(block);
     if (this.#recent.length > blocksInMemory) this.#store(this.#recent.shift() as Block);
   }
 
-  #store({ first, next, text }: Block): void {
+  #store(block: Block): void {
     if (this.#fileBytes >= maxFileBytes) return;
-    const bytes = Buffer.from(text());
+    const bytes = block.bytes();
     try {
       appendFileSync(this.#path, bytes);
     } catch {
@@ -148,7 +156,7 @@ export class OutputLog {
       this.#fileBytes = maxFileBytes;
       return;
     }
-    this.#stored.push({ first, next, text: readRange.bind(null, this.#path, this.#fileBytes, bytes.length) });
+    this.#stored.push({ ...block, bytes: readRange.bind(null, this.#path, this.#fileBytes, bytes.length) });
     this.#fileBytes += bytes.length;
   }
 }

@@ -7,10 +7,10 @@ test('ordinary output passes at once, and a flood keeps its end and marks the ga
     using paced = new PacedOutput((text) => {
       shown += text;
     });
-    paced.write('first\n');
+    paced.write(Buffer.from('first\n'));
     expect(shown).toBe('first\n');
-    for (let piece = 0; piece < 1000; piece++) paced.write('x'.repeat(10_000));
-    paced.write('last\n');
+    for (let piece = 0; piece < 1000; piece++) paced.write(Buffer.alloc(10_000, 'x'));
+    paced.write(Buffer.from('last\n'));
   }
   expect(shown).toMatch(/^first\nx+\n\[…\]\nx+last\n$/);
   expect(shown.length).toBeLessThan(150_000);

@@ -1,5 +1,5 @@
 const periodMs = 200;
-const charactersInPeriod = 64_000;
+const bytesInPeriod = 64_000;
 const gap = '\n[…]\n';
 
 /**
@@ -10,29 +10,38 @@ export class PacedOutput implements Disposable {
   readonly #send: (text: string) => void;
   readonly #timer = setInterval(() => this.#flush(), periodMs);
   #sent = 0;
-  #held = '';
+  #held: Buffer[] = [];
+  #heldBytes = 0;
   #skipped = false;
 
   constructor(send: (text: string) => void) {
     this.#send = send;
   }
 
-  write(text: string): void {
-    if (this.#sent < charactersInPeriod) {
-      this.#sent += text.length;
-      this.#send(text);
-    } else if (this.#held.length + text.length <= charactersInPeriod) {
-      this.#held += text;
-    } else {
-      this.#skipped ||= this.#held !== '';
-      this.#held = text;
+  /** Takes well-formed UTF-8. */
+  write(bytes: Buffer): void {
+    if (this.#sent < bytesInPeriod) {
+      this.#sent += bytes.length;
+      this.#send(bytes.toString());
+      return;
     }
+    if (this.#heldBytes > 0 && this.#heldBytes + bytes.length > bytesInPeriod) {
+      this.#drop();
+      this.#skipped = true;
+    }
+    this.#held.push(bytes);
+    this.#heldBytes += bytes.length;
+  }
+
+  #drop(): void {
+    this.#held = [];
+    this.#heldBytes = 0;
   }
 
   #flush(): void {
-    if (this.#held) this.#send(this.#skipped ? gap + this.#held : this.#held);
-    this.#sent = this.#held.length;
-    this.#held = '';
+    if (this.#heldBytes > 0) this.#send((this.#skipped ? gap : '') + Buffer.concat(this.#held));
+    this.#sent = this.#heldBytes;
+    this.#drop();
     this.#skipped = false;
   }
 

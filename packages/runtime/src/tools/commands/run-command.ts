@@ -48,7 +48,7 @@ async function execute(
     };
   }
   using card = new PacedOutput(progress);
-  const task = await tasks.run(launch, { ...options, onText: (text) => card.write(text) }, signal);
+  const task = await tasks.run(launch, { ...options, onOutput: (bytes) => card.write(bytes) }, signal);
   const { text, data } = task.report();
   if (task.state === 'timed-out') throw new CountersignError('timed-out', text, { data });
   return { text, data };

@@ -21,7 +21,8 @@ export interface TaskOptions {
   timeoutMs?: number;
   /** The subagent run that started it. */
   runId?: string;
-  onText?(text: string): void;
+  /** Gets well-formed UTF-8. */
+  onOutput?(bytes: Buffer): void;
   /** Runs when the processes have ended, before the task has. */
   release?(): Promise<void>;
   /** More to tell the model about the command's output. */
@@ -47,10 +48,10 @@ export class Task {
     this.options = options;
     this.log = new OutputLog(logPath);
     const decoder = new TerminalDecoder();
-    const take = (text: string): void => {
-      if (text === '') return;
-      this.log.append(text);
-      options.onText?.(text);
+    const take = (bytes: Buffer): void => {
+      if (bytes.length === 0) return;
+      this.log.append(bytes);
+      options.onOutput?.(bytes);
     };
     this.#process = new ShellProcess(launch, {
       onOutput: (bytes) => take(decoder.write(bytes)),

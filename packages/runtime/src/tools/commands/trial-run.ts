@@ -38,10 +38,10 @@ export async function trialRun(
     const startedAt = statSync(overlay.upper).ctimeMs;
     const { launch, confinement } = await confinedLaunch(execution, sandbox, plain, overlay);
     using card = new PacedOutput(execution.progress);
-    const onText = (text: string): void => card.write(text);
+    const onOutput = (bytes: Buffer): void => card.write(bytes);
     const task = await tasks.run(
       launch,
-      { background: false, timeoutMs: plan.work.timeoutMs, onText },
+      { background: false, timeoutMs: plan.work.timeoutMs, onOutput },
       signal,
     );
     const { text, first, totalLines } = task.log.lastPage();
