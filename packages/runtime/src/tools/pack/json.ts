@@ -1,3 +1,4 @@
+import { type Node, parseTree, visit } from 'jsonc-parser';
 import { z } from 'zod';
 import { CountersignError, messageOf } from '../../countersign-error.ts';
 import { say } from '../../phrase.ts';
@@ -6,47 +7,59 @@ import { boundedText, purePlan } from './pure-tool.ts';
 
 const maxDepth = 64;
 
-/** Node has these; TypeScript's library does not describe them yet. */
-const exactJson = JSON as unknown as {
-  parse(text: string, revive: (key: string, value: unknown, context: { source: string }) => unknown): unknown;
-  rawJSON(source: string): unknown;
-  isRawJSON(value: unknown): boolean;
-};
-
-function isContainer(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !exactJson.isRawJSON(value);
+function assertShallow(text: string): void {
+  let depth = 0;
+  function enter(): undefined {
+    if (++depth > maxDepth) throw new Error(`It is nested more than ${maxDepth} levels deep`);
+  }
+  const leave = (): void => void depth--;
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
 }
 
-function assertShallow(value: unknown, depth = 1): void {
-  if (!isContainer(value)) return;
-  if (depth > maxDepth) throw new Error(`It is nested more than ${maxDepth} levels deep`);
-  for (const child of Object.values(value)) assertShallow(child, depth + 1);
-}
-
-/** Numbers keep their digits, so that a 64-bit id is not rounded. */
-function parseExactly(text: string): unknown {
+/** A tree of places in the text, and not values: those would round a 64-bit id and put numeric keys first. */
+function treeOf(text: string): Node {
   try {
-    assertShallow(JSON.parse(text));
-    return exactJson.parse(text, (_key, value, { source }) =>
-      typeof value === 'number' && String(value) !== source ? exactJson.rawJSON(source) : value,
-    );
+    // The tree's parser would forgive comments and mistakes.
+    JSON.parse(text);
+    assertShallow(text);
+    return parseTree(text) as Node;
   } catch (error) {
     throw new CountersignError('bad-json', `The JSON cannot be read. ${messageOf(error)}.`);
   }
 }
 
-function follow(root: unknown, pointer: string): unknown {
+function membersOf({ type, children = [] }: Node): Map<string, Node | undefined> {
+  return new Map(
+    children.map((child, index) =>
+      type === 'array' ? [`${index}`, child] : [child.children?.[0]?.value, child.children?.[1]],
+    ),
+  );
+}
+
+function follow(root: Node, pointer: string): Node {
   return pointer
     .split('/')
     .slice(1)
     .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'))
-    .reduce((value, key) => {
-      const keys = isContainer(value) ? Object.keys(value) : [];
-      if (isContainer(value) && keys.includes(key)) return value[key];
-      const there =
-        keys.length > 0 ? `Keys there include: ${keys.slice(0, 20).join(', ')}.` : 'It has no keys.';
+    .reduce((node, key) => {
+      const members = membersOf(node);
+      const member = members.get(key);
+      if (member) return member;
+      const keys = [...members.keys().take(20)];
+      const there = keys.length > 0 ? `Keys there include: ${keys.join(', ')}.` : 'It has no keys.';
       throw new CountersignError('not-found', `${pointer} leads to a value with no "${key}". ${there}`);
     }, root);
+}
+
+/** `newline` starts a line at the depth of the node. Without one, all is on one line. */
+function write(text: string, { type, offset, length, children }: Node, newline: string): string {
+  if (!children) return text.slice(offset, offset + length);
+  if (type === 'property')
+    return children.map((child) => write(text, child, newline)).join(newline ? ': ' : ':');
+  const deeper = newline && `${newline}  `;
+  const members = children.map((child) => deeper + write(text, child, deeper)).join(',');
+  const inside = members && members + newline;
+  return type === 'array' ? `[${inside}]` : `{${inside}}`;
 }
 
 export const jsonTool = defineTool({
@@ -69,8 +82,8 @@ export const jsonTool = defineTool({
   plan: (input) =>
     purePlan('json', say('pack.json', 'JSON: {operation}', { operation: input.operation }), input),
   execute({ input: { operation, text, pointer = '' } }) {
-    const value = follow(parseExactly(text.replace(/^\uFEFF/, '')), pointer);
-    const result = JSON.stringify(value, null, operation === 'format' ? 2 : 0);
+    const json = text.replace(/^\uFEFF/, '');
+    const result = write(json, follow(treeOf(json), pointer), operation === 'format' ? '\n' : '');
     return { text: result, data: { result } };
   },
 });

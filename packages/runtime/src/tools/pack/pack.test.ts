@@ -30,6 +30,7 @@ test('each tool gives the exact answer, also in plan mode', async () => {
       { operation: 'minify', text: '{ "a/b": [0, { "__proto__": 1e999 }] }', pointer: '/a~1b/1' },
       '{"__proto__":1e999}',
     ],
+    ['json', { text: '{"b":{},"2":[],"1":null}' }, '{\n  "b": {},\n  "2": [],\n  "1": null\n}'],
     ['hash', { text: 'abc' }, 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad'],
     ['hash', { text: 'abc', algorithm: 'md5', encoding: 'base64' }, 'kAFQmDzST7DWlj99KOF/cg=='],
   ];
