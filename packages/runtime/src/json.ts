@@ -38,17 +38,21 @@ export function measuredCopy(
       throw new CountersignError('too-large', `${what} is nested more than ${bounds.depth} levels deep.`);
     if (Array.isArray(value)) {
       count(value.length + 1);
-      return Array.from(value, (item) => copy(item, depth + 1) ?? null);
+      const items: unknown[] = [];
+      for (const item of value) items.push(copy(item, depth + 1) ?? null);
+      return items;
     }
     count(1);
-    const entries: [string, unknown][] = [];
-    for (const [key, child] of Object.entries(value)) {
-      const copied = copy(child, depth + 1);
+    let fields: Record<string, unknown> = {};
+    for (const key of Object.keys(value)) {
+      const copied = copy((value as typeof fields)[key], depth + 1);
       if (copied === undefined) continue;
       count(Buffer.byteLength(key) + 4);
-      entries.push([key, copied]);
+      // Assigning to this one key would set the copy's prototype.
+      if (key === '__proto__') fields = { ...fields, [key]: copied };
+      else fields[key] = copied;
     }
-    return Object.fromEntries(entries);
+    return fields;
   }
 
   const value = copy(given, 0);

@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { CountersignError } from '../countersign-error.ts';
 import type { Reply } from './serve.ts';
@@ -44,6 +45,8 @@ export class SubprocessPool<Job, Output> {
     const onExit = (): void => died.abort();
     child.once('exit', onExit);
     try {
+      // Starting a process and copying a large job each take a while, so other work comes between them.
+      await nextTurn();
       child.send({ job });
       const [reply] = await once(child, 'message', { signal: AbortSignal.any([signal, died.signal]) });
       return reply;

@@ -84,7 +84,7 @@ async function list(context: ToolContext, root: Location, depth: number, limit: 
       else if (type === 'folder' && generatedFolders.has(entry.name)) listing.skipped.push(path);
       else found.push({ path, type });
     }
-    const shown = found.sort(byPath).slice(0, limit - listing.entries.length);
+    const shown = inOrder(found).slice(0, limit - listing.entries.length);
     listing.entries.push(...shown);
     listing.truncated = shown.length < found.length;
     if (listing.truncated) break;
@@ -92,7 +92,7 @@ async function list(context: ToolContext, root: Location, depth: number, limit: 
       if (type === 'folder' && level < depth) queue.push({ folder: `${path}/`, level: level + 1 });
     }
   }
-  listing.entries.sort(byPath);
+  listing.entries = inOrder(listing.entries);
   listing.skipped.sort();
   return listing;
 }
@@ -114,8 +114,10 @@ function typeOf(entry: Dirent): Entry['type'] {
   return entry.isFile() ? 'file' : 'other';
 }
 
-function byPath(a: Entry, b: Entry): number {
-  // The slash keeps a folder next to what is in it, and costs a new string.
-  const key = ({ path, type }: Entry): string => (type === 'folder' ? `${path}/` : path);
-  return key(a) < key(b) ? -1 : 1;
+function inOrder(entries: Entry[]): Entry[] {
+  // The slash keeps a folder next to what is in it.
+  return entries
+    .map((entry) => ({ entry, key: entry.type === 'folder' ? `${entry.path}/` : entry.path }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ entry }) => entry);
 }
