@@ -52,6 +52,12 @@ const theme = {
 /** A line that takes longer than this many milliseconds keeps the colours found so far. */
 const lineTime = 2000;
 
+/**
+ * The same text, in one byte a character if it can be. A single dash or emoji makes V8 hold all the lines of a file
+ * in two, and it would compile each pattern of the grammar once more for those.
+ */
+const narrowed = (text: string): string => JSON.parse(JSON.stringify(text));
+
 /** Loads each grammar of the table when a file first needs it. */
 export function createHighlighter(table: GrammarTable): Highlighter {
   // The WebAssembly engine fails a strict CSP, and takes some 45 MB for each large grammar.
@@ -65,7 +71,7 @@ export function createHighlighter(table: GrammarTable): Highlighter {
     shiki.loadLanguageSync(registrations);
     const textMate = shiki.getLanguage(language);
     return (text, state) => {
-      const { tokens, ruleStack, stoppedEarly } = textMate.tokenizeLine2(text, state, lineTime);
+      const { tokens, ruleStack, stoppedEarly } = textMate.tokenizeLine2(narrowed(text), state, lineTime);
       const colours: number[] = [];
       for (let index = 0; index < tokens.length; index += 2) {
         const kind = kinds[EncodedTokenMetadata.getForeground(tokens[index + 1] as number)] ?? 0;
