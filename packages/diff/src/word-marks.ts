@@ -8,8 +8,12 @@ export interface WordMarks {
 
 const words = /[\p{L}\p{N}\p{M}_$]+|\s+|./gu;
 const statements = /[^;{},.]*[;{},.]|[^;{},.]+/g;
-/** A longer text is first compared by statements, which are fewer than words and more often unique. */
-const longText = 4000;
+const blocks = /[^}]*\}|[^}]+/g;
+/** A region over so many characters is first narrowed by these, which are fewer than words and more often unique. */
+const coarsePasses = [
+  [100_000, blocks],
+  [4000, statements],
+] as const;
 /** Changed statements are compared word by word up to this many characters, and marked whole beyond. */
 const refinedCharacters = 50_000;
 /** A file may have thousands of long lines, so each gets only the effort that its length pays for. */
@@ -19,9 +23,12 @@ const leastShared = 0.4;
 
 /** What changed between two versions of a line, or undefined when they have too little in common. */
 export function markWords(before: string, after: string): WordMarks | undefined {
-  const whole = { oldFrom: 0, oldTo: before.length, newFrom: 0, newTo: after.length };
-  const regions =
-    before.length + after.length > longText ? refine(before, after, whole, statements) : [whole];
+  let regions = [{ oldFrom: 0, oldTo: before.length, newFrom: 0, newTo: after.length }];
+  for (const [size, token] of coarsePasses) {
+    regions = regions.flatMap((region) =>
+      sizeOf(region) > size ? refine(before, after, region, token) : region,
+    );
+  }
   const edits: Edit[] = [];
   let budget = refinedCharacters;
   for (const region of regions) {
