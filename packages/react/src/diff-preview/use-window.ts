@@ -1,5 +1,5 @@
 'use client';
-import { type RefObject, useEffect, useLayoutEffect, useState } from 'react';
+import { type RefObject, useEffect, useLayoutEffect, useMemo, useState } from 'react';
 import { useLatest } from '../primitives/use-latest.ts';
 
 interface Entry {
@@ -13,8 +13,8 @@ export interface ListWindow {
   end: number;
   /** The first entry in sight. */
   first: number;
-  /** In pixels: as measured, or else as guessed. */
-  sizeOf(index: number): number;
+  /** The pixels of the entries in a range: as measured, or else as guessed. */
+  sizeOf(from: number, to: number): number;
   /** Scrolls an entry to this many pixels below the top, and focuses it. */
   reveal(index: number, margin: number): void;
 }
@@ -43,17 +43,19 @@ export function useWindow(
     top: 0,
     focus: false,
   }));
-  const sizeOf = (index: number): number => {
-    const { key, size } = entries[index] as Entry;
-    return memory.sizes.get(key) ?? size;
-  };
-  const topOf = (entry: number): number => {
+  // By position, since each scroll adds up thousands of them.
+  const sizes = useMemo(
+    () => entries.map(({ key, size }) => memory.sizes.get(key) ?? size),
+    [entries, memory],
+  );
+  const sizeOf = (from: number, to = from + 1): number => {
     let sum = 0;
-    for (let index = 0; index < entry; index++) sum += sizeOf(index);
+    for (let index = from; index < to; index++) sum += sizes[index] as number;
     return sum;
   };
 
   const anchor = (): number => {
+    if (entries[memory.index]?.key === memory.key) return memory.index;
     const found = entries.findIndex((entry) => entry.key === memory.key);
     return Math.max(0, found < 0 ? Math.min(memory.index, entries.length - 1) : found);
   };
@@ -69,17 +71,18 @@ export function useWindow(
     const element = scroller.current;
     const height = element?.clientHeight;
     if (!height) return;
-    const guessed = topOf(end);
+    const guessed = sizeOf(0, end);
     for (const drawn of element.querySelectorAll<HTMLElement>('[data-key]')) {
       const key = drawn.dataset.key as string;
-
-      memory.sizes.set(key, drawn.offsetHeight);
+      const size = drawn.offsetHeight;
+      if (memory.sizes.get(key) !== size) sizes[entries.findIndex((entry) => entry.key === key)] = size;
+      memory.sizes.set(key, size);
       if (memory.focus && key === memory.key) {
         (drawn.querySelector<HTMLElement>('input:enabled') ?? drawn).focus({ preventScroll: true });
         memory.focus = false;
       }
     }
-    const moved = topOf(anchor()) - memory.top;
+    const moved = sizeOf(0, anchor()) - memory.top;
     if (moved && element.scrollTop) element.scrollTop += moved;
 
     const { scrollTop } = element;
@@ -88,7 +91,7 @@ export function useWindow(
       memory.top += sizeOf(index);
     }
     Object.assign(memory, { key: entries[index]?.key, index });
-    if (index !== first || height !== view.height || topOf(end) !== guessed) setView({ height });
+    if (index !== first || height !== view.height || sizeOf(0, end) !== guessed) setView({ height });
   }
 
   const latest = useLatest(settle);
@@ -114,7 +117,7 @@ export function useWindow(
     first,
     sizeOf,
     reveal(index, margin) {
-      Object.assign(memory, { key: entries[index]?.key, index, top: topOf(index), focus: true });
+      Object.assign(memory, { key: entries[index]?.key, index, top: sizeOf(0, index), focus: true });
       scroller.current?.scrollTo({ top: memory.top - margin, behavior: 'instant' });
       setView({ ...view });
     },

@@ -64,18 +64,22 @@ export const Viewport: Part<'section'> = /* @__PURE__ */ forwardRef(function Vie
   const { start, end, first, sizeOf, reveal } = useWindow(items, scroller, brief ? 0 : overscan, expected);
 
   // A file's header and its "more" button stick to the edges, so they are drawn with any part of it.
-  const drawn = new Map<number, Item[]>();
-  let paddingTop = 0;
-  let paddingBottom = 0;
-  let headerSize = 0;
-  for (const [index, item] of items.entries()) {
-    const { kind, file } = item;
-    const topHeader = kind === 'header' && file === items[start]?.file;
-    if (topHeader) headerSize = sizeOf(index);
-    if (index < start && !topHeader) paddingTop += sizeOf(index);
-    else if (index >= end && !(kind === 'more' && drawn.has(file))) paddingBottom += sizeOf(index);
-    else drawn.set(file, [...(drawn.get(file) ?? []), item]);
+  const inWindow = items.slice(start, end);
+  const top = items.findIndex(({ file }) => file === inWindow[0]?.file);
+  const bottom = items.findLastIndex(({ file }) => file === inWindow.at(-1)?.file);
+  const headerSize = items[top]?.kind === 'header' ? sizeOf(top, top + 1) : 0;
+  let paddingTop = sizeOf(0, start);
+  let paddingBottom = sizeOf(end, items.length);
+  if (top < start && headerSize) {
+    inWindow.unshift(items[top] as Item);
+    paddingTop -= headerSize;
   }
+  if (bottom >= end && items[bottom]?.kind === 'more') {
+    inWindow.push(items[bottom]);
+    paddingBottom -= sizeOf(bottom, bottom + 1);
+  }
+  const drawn = new Map<number, Item[]>();
+  for (const item of inWindow) drawn.set(item.file, [...(drawn.get(item.file) ?? []), item]);
 
   useBeforePaint(() => {
     for (const [file, shown] of drawn) {
