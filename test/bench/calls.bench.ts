@@ -1,13 +1,11 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { createRuntime, defineTool } from '@countersign/runtime';
 import { z } from 'zod';
 import { startHost } from '../support/host-process.ts';
-import { connect } from '../support/socket.ts';
+import { startBareServer } from './bare-server.ts';
 import { type Benchmark, median, type Row, race } from './measure.ts';
 import { scratch } from './scratch.ts';
+import { syncedCommit } from './synced-commit.ts';
 
 const rules = [{ action: 'allow', tool: 'noop_effect' }];
 const server = { limits: { requestsPerSecond: 1_000_000 } };
@@ -17,19 +15,16 @@ const kinds = [
   { tool: 'noop_effect', what: 'no-op call with an effect', commits: 2 },
 ];
 
-function syncedCommit() {
-  const database = new DatabaseSync(join(scratch().root, 'peer.db'));
-  database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE rows (body TEXT)');
-  const insert = database.prepare('INSERT INTO rows VALUES (?)');
-  return () => insert.run('x'.repeat(200));
+function smallCommit() {
+  const commit = syncedCommit(join(scratch().root, 'peer.db'));
+  return () => commit('x'.repeat(200));
 }
 
 async function latency(): Promise<Row[]> {
   const { workspace, dataDir } = scratch();
   const host = await startHost({ workspace, dataDir, rules, server });
-  const echoServer = fork(join(import.meta.dirname, 'echo-server.ts'));
-  const [port] = await once(echoServer, 'message');
-  const [agent, echo] = [await host.connect('agent'), await connect(`http://127.0.0.1:${port}`)];
+  using echo = await startBareServer();
+  const agent = await host.connect('agent');
   const headers = { authorization: 'Bearer agent', 'content-type': 'application/json' };
   const post = () =>
     fetch(`${host.url}/sessions/main/calls.submit`, {
@@ -45,11 +40,10 @@ async function latency(): Promise<Row[]> {
   const [echoMs, commitMs, ...callMs] = await race(
     5000,
     () => echo.call('noop', {}),
-    syncedCommit(),
+    smallCommit(),
     ...calls,
   );
   const [httpMs] = await race(1000, post);
-  echoServer.kill();
   await host.kill();
   return [
     ...kinds.map(({ what, commits }, index) => ({
@@ -91,6 +85,8 @@ async function rate(workers: (() => unknown)[], ms: number): Promise<number> {
   return (count / (performance.now() - start)) * 1000;
 }
 
+const warmUpRounds = 2;
+
 async function throughput(): Promise<Row[]> {
   const runtime = await inProcess();
   const sessions = await Promise.all(Array.from({ length: 64 }, () => runtime.openSession()));
@@ -98,16 +94,16 @@ async function throughput(): Promise<Row[]> {
   const host = await startHost({ workspace, dataDir, rules, server });
   const agents = await Promise.all(sessions.map(() => host.connect('agent')));
   const contenders = [
-    [syncedCommit()],
+    [smallCommit()],
     ...kinds.map(({ tool }) => sessions.map((session) => () => session.call(tool))),
     agents.map((agent, n) => () => agent.call('noop', {}, `session${n}`)),
   ];
   const rates = contenders.map((): number[] => []);
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < warmUpRounds + 7; round++) {
     for (const [index, workers] of contenders.entries()) rates[index].push(await rate(workers, 500));
   }
   await Promise.all([runtime.close(), host.kill()]);
-  const [commits, looking, acting, overSockets] = rates.map(median);
+  const [commits, looking, acting, overSockets] = rates.map((all) => median(all.slice(warmUpRounds)));
   const beside = { unit: 'a second', peer: { name: "SQLite's single synced commits", value: commits } };
   return [
     { work: 'Durable no-op calls, 64 sessions', ours: looking, ...beside, target: { times: 2 } },

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { connect } from '../support/socket.ts';
+import { startBareServer } from './bare-server.ts';
 import { largeProject, sourceLines } from './large-project.ts';
 import { type Benchmark, type Row, race } from './measure.ts';
 
@@ -81,18 +82,25 @@ const benchmark: Benchmark = async () => {
   for (const name of ['ours.ts', 'theirs.ts']) writeFileSync(at(name), sourceLines(50_000));
   using ours = await startOurs(workspace, dataDir);
   using peer = await startPeer(workspace);
-  const row = (work: string, [value, theirs]: number[], faster: number): Row => ({
+  const row = (work: string, [value, theirs]: number[], faster?: number): Row => ({
     work,
     ours: value,
     unit: 'ms',
     peer: { name: '@modelcontextprotocol/server-filesystem', value: theirs },
-    target: { faster },
+    target: faster ? { faster } : undefined,
   });
 
   const small = { path: at('small.ts') };
   const read = await race(
     1000,
     () => ours.call('read_file', small),
+    () => peer.call('read_text_file', small),
+  );
+
+  using bare = await startBareServer(join(dataDir, 'bare.db'));
+  const floor = await race(
+    1000,
+    () => bare.call('read_file', small),
     () => peer.call('read_text_file', small),
   );
 
@@ -126,6 +134,7 @@ const benchmark: Benchmark = async () => {
 
   return [
     row('`read_file` of 10 KB, over a socket', read, 2),
+    row('The floor for that: a bare server that reads the file and syncs one row', floor),
     row('`edit_file` in 50,000 lines, over a socket', edit, 2),
     row('`find_files` in 20,000 files, over a socket', find, 20),
     {

@@ -58,8 +58,9 @@ export class Log {
   async #merge(): Promise<void> {
     const merge = () => this.#pool.run(this.#database, AbortSignal.timeout(mergeTimeoutMs));
     try {
+      // The log starts over only once all of it is merged. Each pass leaves less, and commits wait only for the last.
       await merge();
-      // The log starts over only once all of it is merged, so commits wait for what was added meanwhile.
+      await merge();
       await this.#betweenCommits(merge);
       this.#merging = undefined;
     } catch {
