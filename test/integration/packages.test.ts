@@ -30,6 +30,7 @@ function namesUsedBy(folder: string, files: string[]): { imported: Set<string>; 
     if (typeof node !== 'object' || node === null) return;
     if (/Import|Export/.test(node.type)) add(names.imported, (node.source ?? node.argument)?.value);
     if (node.callee?.property?.name === 'resolve') add(names.resolved, node.arguments[0]?.value);
+    if (node.callee?.callee?.name === 'createRequire') add(names.imported, node.arguments[0]?.value);
     Object.values(node).forEach(visit);
   }
   // The demo's page is a bundle, which needs nothing installed.
