@@ -39,11 +39,7 @@ function foundLineOf({ path, line, context, head, cut }: Hit, window?: Buffer): 
 /** Whether a file starts as one in UTF-16 does, or one whose lines end in a lone CR. */
 async function startsOddly(realPath: string): Promise<boolean> {
   const start = await readPart(realPath, 0, startBytes);
-  return (
-    start.includes(0) ||
-    /^(fffe|feff)/.test(start.toString('hex', 0, 2)) ||
-    endsLinesInCr(start.toString('latin1'))
-  );
+  return /^(fffe|feff)/.test(start.toString('hex', 0, 2)) || endsLinesInCr(start.toString('latin1'));
 }
 
 /** Whether ripgrep may have misread the file of these lines. */

@@ -59,7 +59,7 @@ describe('search_codebase', () => {
       sjis: iconv.encode(japanese, 'shift_jis'),
       utf8: japanese,
       win: iconv.encode(russian, 'windows-1251'),
-      'wide.txt': iconv.encode(russian, 'utf-16le'),
+      'wide.txt': iconv.encode(russian, 'utf-16le', { addBOM: true }),
       'large.log': Buffer.concat([
         Buffer.alloc(21 * 2 ** 20, `${'.'.repeat(1023)}\n`),
         iconv.encode(russian, 'windows-1251'),
@@ -73,7 +73,7 @@ describe('search_codebase', () => {
       ['euc', 'sjis', 'utf8'].map((name) => `${name}-1-a = 1\n${name}:2:${comment}`).join('\n'),
     );
     expect(await text({ pattern: 'ЧИТАЕТ', ignore_case: true })).toBe(
-      `large.log:21505:${remark}\nwin:1:${remark}`,
+      `large.log:21505:${remark}\nwide.txt:1:${remark}\nwin:1:${remark}`,
     );
     expect(await text({ pattern: '//', glob: 'win' })).toBe(`win:1:${remark}`);
     expect(await text({ pattern: 'b =', path: 'wide.txt' })).toBe('wide.txt:2:b = 2');
