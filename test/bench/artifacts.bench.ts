@@ -45,7 +45,7 @@ const benchmark: Benchmark = async () => {
     await page.exposeFunction('signal', ({ event, message }) =>
       event === 'painted' ? signalled.resolve() : signalled.reject(new Error(message)),
     );
-    await page.addInitScript(`addEventListener('message', ({ data }) => signal(data))`);
+    await page.addInitScript(`if (self === top) addEventListener('message', ({ data }) => signal(data))`);
     await page.goto(host.origin);
 
     async function untilPainted(tool: string, input: object): Promise<void> {

@@ -49,9 +49,11 @@ test('each kind renders, and Mermaid adds nothing to the bundle of the host', as
     'mounted',
     `import { createRoot } from 'react-dom/client';
     export default function App({ word }) { return <h2>{word.trim()}</h2> }
-    createRoot(document.getElementById('root')).render(<App word="Mounted" />);`,
+    createRoot(document.getElementById('root')).render(<App word="Mounted" />);
+    addEventListener('load', () => document.body.append('Loaded 😀'));`,
   );
   await artifact.getByText('Mounted').waitFor();
+  await artifact.getByText('Loaded 😀').waitFor();
   expect(await page.getByRole('alert').count()).toBe(0);
   await create('mermaid', 'flow', 'graph TD\n  Ask --> Allow');
   await artifact.locator('svg').getByText('Allow').waitFor();

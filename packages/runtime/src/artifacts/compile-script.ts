@@ -19,12 +19,18 @@ export function toCommonJs(source: string): string {
   }).code;
 }
 
+/** A new version is checked, and a moment later shown. */
+let last: { key: string; code: string } | undefined;
+
 /** Checks and transforms a React artifact. It never resolves an import, and never runs anything. */
 export function compileScript(source: string, offered: string[]): string {
+  const key = JSON.stringify([offered, source]);
+  if (last?.key === key) return last.code;
   try {
     assertRunnable(source, offered);
     const code = toCommonJs(source);
     new Script(`(function () {${code}\n})`, { filename: 'artifact' });
+    last = { key, code };
     return code;
   } catch (error) {
     if (error instanceof CountersignError) throw error;

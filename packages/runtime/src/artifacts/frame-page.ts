@@ -18,10 +18,18 @@ function textOf(path: string, prepare = (text: string): string => text): string 
   return text;
 }
 
-const importsToCommonJs = (text: string): string => transform(text, { transforms: ['imports'] }).code;
+/**
+ * On one line and without `<`, so that it can neither end its script nor move the lines that follow. In ASCII, so
+ * that a browser holds the page in one byte a character.
+ */
+function literal(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[^ -;=-~]/g, escaped);
+}
 
-/** On one line and without `<`, so that it can neither end its script nor move the lines that follow. */
-const literal = (value: unknown): string => JSON.stringify(value).replaceAll('<', '\\x3c');
+/** Indentation is over a quarter of React's development builds, which have no string that spans lines. */
+const reactLiteral = (text: string): string => literal(text.replace(/^ +/gm, ''));
+const moduleLiteral = (text: string): string => literal(transform(text, { transforms: ['imports'] }).code);
 
 const plain = '<style>body{margin:0;font-family:system-ui,sans-serif}</style>';
 const centred =
@@ -30,13 +38,15 @@ const centred =
 
 interface Contents extends Partial<Payload> {
   markup: string;
+  /** The CommonJS text of each module, as a literal. */
+  modules?: Record<string, string>;
 }
 
 function component({ content, offer }: Source): Contents {
   const modules = Object.fromEntries([
-    ...reactModules().map(([name, path]) => [name, textOf(path)]),
-    ...Object.entries(offer.modules).map(([name, path]) => [name, textOf(path, importsToCommonJs)]),
-    ['artifact', compileScript(content, offeredImports(offer))],
+    ...reactModules().map(([name, path]) => [name, textOf(path, reactLiteral)]),
+    ...Object.entries(offer.modules).map(([name, path]) => [name, textOf(path, moduleLiteral)]),
+    ['artifact', literal(compileScript(content, offeredImports(offer)))],
   ]);
   const stylesheets = Object.entries(offer.stylesheets).map(([name, path]) => [name, textOf(path)]);
   return { markup: `${plain}<div id="root"></div>`, modules, stylesheets: Object.fromEntries(stylesheets) };
@@ -55,7 +65,7 @@ const contentsOf: Record<ArtifactKind, (source: Source) => Contents> = {
   tsx: component,
   mermaid: ({ content }) => ({
     markup: `${plain}${centred}<div id="root"></div>`,
-    modules: { mermaid: textOf(fileURLToPath(import.meta.resolve('mermaid/dist/mermaid.min.js'))) },
+    modules: { mermaid: textOf(fileURLToPath(import.meta.resolve('mermaid/dist/mermaid.min.js')), literal) },
     diagram: content,
   }),
 };
@@ -70,12 +80,26 @@ function contentsOrError(source: Source): Contents {
 }
 
 /**
+ * Hands the inner frame its modules. Inside `srcdoc`, their megabytes would be parsed as HTML twice, and copied
+ * through the browser's own process.
+ */
+function sendingScript(modules: Record<string, string>): string {
+  const entries = Object.entries(modules).map(([name, text]) => `${literal(name)}:${text}`);
+  return `<script>onload=()=>frames[0].postMessage({${entries}},'*')</script>`;
+}
+
+/**
  * One page that needs nothing else. The artifact stands in an inner frame, because a document's own CSP does not
  * stop it from navigating away, and the `frame-src` of its parent does. It has no URL of its own to be opened at.
  */
 export function framePage(source: Source): Uint8Array {
-  const { markup, ...given } = contentsOrError(source);
-  const payload: Payload = { modules: {}, stylesheets: {}, offered: offeredImports(source.offer), ...given };
+  const { markup, modules, ...given } = contentsOrError(source);
+  const payload: Payload = {
+    hasModules: !!modules,
+    stylesheets: {},
+    offered: offeredImports(source.offer),
+    ...given,
+  };
   const script = textOf(siblingScript(import.meta.filename, 'frame-script'), toCommonJs);
   const start = `Function('exports',${literal(`${script}\nreturn exports`)})({}).start(${literal(payload)})`;
   // Without the base, a link to `#top` would lead to the outer page.
@@ -84,6 +108,7 @@ export function framePage(source: Source): Uint8Array {
     '<!doctype html><html lang="en"><title>Artifact</title><meta name="viewport" content="width=device-width">' +
       '<style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0;background:#fff}</style>' +
       `<iframe title="Artifact" sandbox="${sandboxFlags}" ` +
-      `srcdoc="${inner.replaceAll('&', '&amp;').replaceAll('"', '&quot;')}"></iframe>`,
+      `srcdoc="${inner.replaceAll('&', '&amp;').replaceAll('"', '&quot;')}"></iframe>` +
+      (modules ? sendingScript(modules) : ''),
   );
 }

@@ -3,9 +3,12 @@
 // headers confine the artifact; this script makes it work there and reports what goes wrong.
 import type { ArtifactSignal } from '@countersign/protocol';
 
+/** CommonJS text by name. The artifact's own code is `artifact`. */
+type Modules = Record<string, string>;
+
 export interface Payload {
-  /** CommonJS text by name. The artifact's own code is `artifact`. */
-  modules: Record<string, string>;
+  /** The outer page will send `Modules` once this one has loaded. */
+  hasModules: boolean;
   stylesheets: Record<string, string>;
   offered: string[];
   diagram?: string;
@@ -77,7 +80,13 @@ function provideStorage(name: string): void {
 
 type Require = <Exports>(name: string) => Exports;
 
-function createLoader({ modules, stylesheets, offered }: Payload): Require {
+function receiveModules(): Promise<Modules> {
+  return new Promise((resolve) =>
+    addEventListener('message', ({ source, data }) => source === parent && resolve(data)),
+  );
+}
+
+function createLoader(modules: Modules, { stylesheets, offered }: Payload): Require {
   const loaded = new Map<string, { exports: unknown }>();
   const process = { env: { NODE_ENV: 'development' } };
   return function require<Exports>(name: string): Exports {
@@ -126,8 +135,13 @@ export function start(payload: Payload): void {
   addEventListener('DOMContentLoaded', async () => {
     const root = document.getElementById('root') as HTMLElement;
     if (payload.compileError) report(payload.compileError);
-    else if (payload.diagram) await drawDiagram(createLoader(payload), root, payload.diagram);
-    else if (payload.modules.artifact) mountComponent(createLoader(payload), root);
+    else if (payload.hasModules) {
+      const require = createLoader(await receiveModules(), payload);
+      if (payload.diagram === undefined) mountComponent(require, root);
+      else await drawDiagram(require, root, payload.diagram);
+      // Generated code often starts on this event, which passed while its module was on the way.
+      dispatchEvent(new Event('load'));
+    }
     requestAnimationFrame(() => signal({ type: 'countersign-artifact', event: 'painted' }));
   });
 }
