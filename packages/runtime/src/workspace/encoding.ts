@@ -37,8 +37,9 @@ const legacy: Record<string, string> = {
   cp949: 'euc-kr',
 };
 
-/** Below this, a guess from a few words is worse than the most common encoding. */
-const leastConfidence = 0.1;
+/** As much as the detector reads. */
+const sampleBytes = 200_000;
+const leastEvidence = 0.75;
 
 export const isWide = (encoding: string): boolean => /^utf-(16|32)/.test(encoding);
 export const isLegacy = (encoding: string): boolean => !encoding.startsWith('utf');
@@ -46,8 +47,11 @@ export const isLegacy = (encoding: string): boolean => !encoding.startsWith('utf
 function legacyEncodingOf(bytes: Buffer): string {
   // Its models take a tenth of a second to load, which a workspace in UTF-8 should never pay.
   const { chardet }: typeof import('jschardet') = createRequire(import.meta.url)('jschardet');
-  const guess = chardet.detect(bytes, { includeEncodings: Object.keys(legacy), compatNames: false });
-  return (guess.confidence >= leastConfidence && legacy[guess.encoding ?? '']) || 'windows-1252';
+  const sample = bytes.subarray(0, sampleBytes);
+  const guess = chardet.detect(sample, { includeEncodings: Object.keys(legacy), compatNames: false });
+  // A few letters fit any encoding. The fewer different ones, the surer a guess must be to beat the most common.
+  const letters = new Set(sample.filter((byte) => byte > 0x7f)).size;
+  return (guess.confidence * letters > leastEvidence && legacy[guess.encoding ?? '']) || 'windows-1252';
 }
 
 /**

@@ -48,6 +48,11 @@ test('text that the encoding cannot hold is refused by name', () => {
   expect(() => encodeText('a\ud800', { encoding: 'utf-8', bom: false })).toThrow(/cannot hold/);
 });
 
+test.for(['café = 1', 'à la', '© 2020', '£5', 'Åsa', 'é 1;\n'.repeat(60)])(
+  'a few letters are read as Windows-1252: %#',
+  (text) => expect(decodeText(iconv.encode(text, 'windows-1252'))?.text).toBe(text),
+);
+
 const code = 'function add(a, b) {\n  return a + b;\n}\n'.repeat(50);
 
 test.for([
