@@ -81,11 +81,12 @@ function contentsOrError(source: Source): Contents {
 
 /**
  * Hands the inner frame its modules. Inside `srcdoc`, their megabytes would be parsed as HTML twice, and copied
- * through the browser's own process.
+ * through the browser's own process. An artifact that reloads itself needs them again.
  */
 function sendingScript(modules: Record<string, string>): string {
   const entries = Object.entries(modules).map(([name, text]) => `${literal(name)}:${text}`);
-  return `<script>onload=()=>frames[0].postMessage({${entries}},'*')</script>`;
+  const send = `()=>frames[0].postMessage({${entries}},'*')`;
+  return `<script>onload=()=>(document.querySelector('iframe').onload=${send})()</script>`;
 }
 
 /**

@@ -125,6 +125,20 @@ async function drawDiagram(require: Require, root: HTMLElement, diagram: string)
   root.innerHTML = (await mermaid.render('diagram', diagram)).svg;
 }
 
+async function show(payload: Payload): Promise<void> {
+  const root = document.getElementById('root') as HTMLElement;
+  if (payload.compileError) report(payload.compileError);
+  else if (payload.hasModules) {
+    const require = createLoader(await receiveModules(), payload);
+    if (payload.diagram === undefined) mountComponent(require, root);
+    else await drawDiagram(require, root, payload.diagram);
+    // Generated code often starts on these events, which passed while its module was on the way.
+    document.dispatchEvent(new Event('DOMContentLoaded', { bubbles: true }));
+    dispatchEvent(new Event('load'));
+  }
+  requestAnimationFrame(() => signal({ type: 'countersign-artifact', event: 'painted' }));
+}
+
 export function start(payload: Payload): void {
   watchForErrors();
   answerPanel();
@@ -132,16 +146,5 @@ export function start(payload: Payload): void {
   removeWebRtc();
   for (const name of ['localStorage', 'sessionStorage']) provideStorage(name);
 
-  addEventListener('DOMContentLoaded', async () => {
-    const root = document.getElementById('root') as HTMLElement;
-    if (payload.compileError) report(payload.compileError);
-    else if (payload.hasModules) {
-      const require = createLoader(await receiveModules(), payload);
-      if (payload.diagram === undefined) mountComponent(require, root);
-      else await drawDiagram(require, root, payload.diagram);
-      // Generated code often starts on this event, which passed while its module was on the way.
-      dispatchEvent(new Event('load'));
-    }
-    requestAnimationFrame(() => signal({ type: 'countersign-artifact', event: 'painted' }));
-  });
+  addEventListener('DOMContentLoaded', () => show(payload), { once: true });
 }
