@@ -21,14 +21,17 @@ const patience = { timeout: 30_000 };
 
 export const Preview: Story = {
   async play({ canvas }) {
-    await expect(canvas.getByTitle('Preview of Pricing card')).toHaveAttribute('sandbox', '');
+    await expect(await canvas.findByTitle('Preview of Pricing card', {}, patience)).toHaveAttribute(
+      'sandbox',
+      '',
+    );
   },
 };
 
 export const Code: Story = {
-  async play({ canvas, userEvent }) {
+  async play({ canvas, userEvent, globals }) {
     await userEvent.click(canvas.getByRole('tab', { name: 'Preview' }));
-    await userEvent.keyboard('{ArrowRight}');
+    await userEvent.keyboard(globals.direction === 'rtl' ? '{ArrowLeft}' : '{ArrowRight}');
     await waitFor(
       () => expect(canvas.getByRole('tabpanel', { name: 'Code' })).toHaveTextContent('<!doctype html>'),
       patience,
@@ -59,7 +62,7 @@ export const FullScreen: Story = {
   async play({ canvas, userEvent }) {
     await userEvent.click(canvas.getByRole('button', { name: 'Full screen' }));
     const dialog = await within(document.body).findByRole('dialog', { name: 'Pricing card' }, patience);
-    await expect(within(dialog).getByTitle('Preview of Pricing card')).toBeVisible();
+    await expect(await within(dialog).findByTitle('Preview of Pricing card', {}, patience)).toBeVisible();
   },
 };
 

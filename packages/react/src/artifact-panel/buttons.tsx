@@ -1,5 +1,6 @@
 'use client';
 import { type ComponentPropsWithoutRef, useEffect, useState } from 'react';
+import { download } from '../primitives/download.ts';
 import { checkIcon, closeIcon, copyIcon, downloadIcon, expandIcon, Icon } from '../primitives/icons.tsx';
 import { composeHandlers, type Part, part } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
@@ -47,15 +48,11 @@ export const Download: Part<'button'> = /* @__PURE__ */ part(
   'artifact-download',
   function useDownload(props) {
     const { artifact, content, t } = useArtifactPanel();
-    function download(): void {
-      // A blob's URL has the host's origin, so it must not be of a type that a browser would run.
-      const href = URL.createObjectURL(new Blob([content ?? ''], { type: 'application/octet-stream' }));
-      Object.assign(document.createElement('a'), { href, download: fileNameOf(artifact) }).click();
-      setTimeout(() => URL.revokeObjectURL(href));
-    }
     return {
       disabled: content === undefined,
-      ...iconButton(props, t('artifact.download'), downloadIcon, download),
+      ...iconButton(props, t('artifact.download'), downloadIcon, () =>
+        download(fileNameOf(artifact), [content ?? '']),
+      ),
     };
   },
 );

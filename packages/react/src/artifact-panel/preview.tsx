@@ -6,7 +6,7 @@ import { useOptionalClient } from '../provider/provider.tsx';
 import { useQuery } from '../provider/use-query.ts';
 import { useArtifactPanel } from './root.tsx';
 import { ServedFrame } from './served-frame.tsx';
-import { stillPage } from './still-page.ts';
+import { StillFrame } from './still-frame.tsx';
 import { useTabPanel } from './tabs.tsx';
 
 function Frame(): ReactNode {
@@ -38,9 +38,7 @@ function Frame(): ReactNode {
     );
   }
   if (!served && content !== undefined && (artifact.kind === 'html' || artifact.kind === 'svg')) {
-    return (
-      <iframe key={run} data-cs-part="artifact-frame" title={title} srcDoc={stillPage(content)} sandbox="" />
-    );
+    return <StillFrame title={title} markup={content} />;
   }
   return (
     <p data-cs-part="artifact-notice" role={error && 'alert'}>

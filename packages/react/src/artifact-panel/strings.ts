@@ -8,6 +8,7 @@ export const artifactPanelStrings = {
   'artifact.frame': 'Preview of {title}',
   'artifact.loading': 'Loading the preview…',
   'artifact.noPreview': 'This kind of artifact is previewed by the runtime. Its source is under Code.',
+  'artifact.refused': 'This page’s security policy allows no preview. The source is under Code.',
   'artifact.version': 'Version {version}',
   'artifact.versionOf': 'Version {version} of {latest}',
   'artifact.latest': 'Latest',
