@@ -9,6 +9,7 @@ export const Title: Part<'div'> = /* @__PURE__ */ part('div', 'artifact-title', 
   const children =
     artifacts.length > 1 ? (
       <select
+        className="cs-field"
         aria-label={t('artifact.choose')}
         value={artifact.id}
         onChange={(event) => show(event.target.value)}
