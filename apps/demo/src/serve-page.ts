@@ -1,6 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { CountersignError, type Runtime } from '@countersign/runtime';
 import {
   type CountersignServer,
@@ -9,8 +7,7 @@ import {
   type ServerOptions,
   type Tokens,
 } from '@countersign/runtime/server';
-import { serveStatic } from '@hono/node-server/serve-static';
-import { Hono } from 'hono';
+import { pageRoutes } from './page-routes.ts';
 
 export interface ServePageOptions extends Pick<ServerOptions, 'origins' | 'hosts'> {
   /** The session that the page opens on. */
@@ -30,14 +27,6 @@ export interface ServedPage {
   close(): Promise<void>;
 }
 
-const headers = {
-  'content-security-policy':
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-  'referrer-policy': 'no-referrer',
-  'x-content-type-options': 'nosniff',
-  'cache-control': 'no-cache',
-};
-
 /** The tool console. The call's card shows how it goes, so only a call that got no card is an error here. */
 const callByHand: HostHandlers['turns.call'] = async ({ tool, input }, { session, by }) => {
   const callId = randomUUID();
@@ -49,17 +38,7 @@ const callByHand: HostHandlers['turns.call'] = async ({ tool, input }, { session
 /** Serves the page and the runtime behind it, on loopback. */
 export async function servePage(runtime: Runtime, options: ServePageOptions): Promise<ServedPage> {
   const { sessionId, port, handlers, origins, hosts } = options;
-  const page = join(import.meta.dirname, '../dist/page');
-  if (!existsSync(join(page, 'index.html')))
-    throw new CountersignError('not-built', 'The page is not built. Run `npm run build`.');
-  const app = new Hono().get(
-    '*',
-    (c, next) => {
-      for (const [name, value] of Object.entries(headers)) c.header(name, value);
-      return next();
-    },
-    serveStatic({ root: page }),
-  );
+  const app = pageRoutes();
   const server = createServer(runtime, {
     origins,
     hosts,

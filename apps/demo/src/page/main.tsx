@@ -8,10 +8,12 @@ import { createRoot } from 'react-dom/client';
 import { useAddress } from './address.ts';
 import { App } from './app.tsx';
 
+const nonce = document.querySelector<HTMLElement>('meta[name=style-nonce]')?.nonce;
+
 function Root(): ReactNode {
   const { token, sessionId } = useAddress();
   return (
-    <CountersignProvider url="/countersign" token={token} sessionId={sessionId}>
+    <CountersignProvider url="/countersign" token={token} sessionId={sessionId} nonce={nonce}>
       <App key={sessionId} />
     </CountersignProvider>
   );
