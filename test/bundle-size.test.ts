@@ -18,3 +18,9 @@ test('a page that uses only the provider and a hook carries no component', async
   const folders = new Set(modules.flatMap((id) => id.match(/packages\/react\/src\/([^/]+)\//)?.[1] ?? []));
   expect([...folders].sort()).toEqual(['client', 'primitives', 'provider', 'strings']);
 });
+
+test('the pill adds at most 2 kB to a page that has the card', async () => {
+  const base = ['CountersignProvider', 'ApprovalCard'];
+  const [without, withPill] = await Promise.all([initialSize(base), initialSize([...base, 'AttentionPill'])]);
+  expect(withPill.bytes - without.bytes).toBeLessThanOrEqual(2000);
+});

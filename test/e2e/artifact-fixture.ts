@@ -1,27 +1,17 @@
-import { type Browser, chromium } from 'playwright';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { type Bundle, bundle } from '../support/bundle.ts';
-import { chromiumLaunchOptions } from '../support/chromium.ts';
+import { onTestFinished } from 'vitest';
+import { openTab } from '../support/browser.ts';
+import { bundle } from '../support/bundle.ts';
 import { fixture } from '../support/fixture.ts';
 import { artifactIn, hostSource, startArtifactHost } from './artifact-host.ts';
 
-let browser: Browser;
-let bundled: Bundle;
-
-beforeAll(async () => {
-  [browser, bundled] = await Promise.all([chromium.launch(chromiumLaunchOptions()), bundle(hostSource)]);
-});
-afterAll(() => browser?.close());
+const bundled = await bundle(hostSource);
 
 /** A runtime, and a tab on a host that shows its artifacts. */
 export async function panelPage(options = {}, hostOptions = {}) {
   const made = await fixture(options);
   const host = await startArtifactHost(made.runtime, bundled, hostOptions);
   onTestFinished(host.close);
-  const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
-  onTestFinished(() => context.close());
-  const page = await context.newPage();
-  await page.goto(host.origin);
+  const { page } = await openTab(host.origin, { permissions: ['clipboard-read', 'clipboard-write'] });
 
   async function save(tool: string, input: object) {
     const { error } = await made.session.call(tool, input);

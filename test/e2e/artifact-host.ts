@@ -5,7 +5,7 @@ import type { Runtime } from '@countersign/runtime';
 import { createServer } from '@countersign/runtime/server';
 import { getMimeType } from 'hono/utils/mime';
 import type { FrameLocator, Page } from 'playwright';
-import type { Bundle } from '../support/bundle.ts';
+import { type Bundle, filesOf } from '../support/bundle.ts';
 
 /** A host with the panel. It keeps its token in the DOM, a cookie and storage, where an artifact might look. */
 export const hostSource = `
@@ -30,9 +30,7 @@ export const hostSource = `
 
 /** Serves the host on another site than the runtime. Unless told otherwise, its CSP allows only those two. */
 export async function startArtifactHost(runtime: Runtime, bundled: Bundle, { csp = true } = {}) {
-  const files = new Map(
-    bundled.map((file) => [`/${file.fileName}`, file.type === 'chunk' ? file.code : file.source]),
-  );
+  const files = filesOf(bundled);
   const host = createHttpServer(({ url: path = '' }, response) => {
     if (path !== '/')
       return response.setHeader('content-type', getMimeType(path) ?? 'text/plain').end(files.get(path));

@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder, writeFiles } from '../support/fixture.ts';
+import { bundle } from '../support/bundle.ts';
+import { fixture, temporaryFolder, writeFiles } from '../support/fixture.ts';
+import { hostPage } from '../support/host-page.ts';
 import { panelPage } from './artifact-fixture.ts';
+import { artifactIn } from './artifact-host.ts';
 
 const counter = (label: string) => `import React, { useState, type FC } from 'react';
 import type { Unused } from 'only-types';
@@ -50,10 +53,11 @@ test('each kind renders, and Mermaid adds nothing to the bundle of the host', as
     `import { createRoot } from 'react-dom/client';
     export default function App({ word }) { return <h2>{word.trim()}</h2> }
     createRoot(document.getElementById('root')).render(<App word="Mounted" />);
-    addEventListener('load', () => document.body.append('Loaded 😀'));`,
+    document.addEventListener('DOMContentLoaded', () => document.body.append('Parsed, '));
+    addEventListener('load', () => document.body.append('loaded 😀'));`,
   );
   await artifact.getByText('Mounted').waitFor();
-  await artifact.getByText('Loaded 😀').waitFor();
+  await artifact.getByText('Parsed, loaded 😀').waitFor();
   expect(await page.getByRole('alert').count()).toBe(0);
   await create('mermaid', 'flow', 'graph TD\n  Ask --> Allow');
   await artifact.locator('svg').getByText('Allow').waitFor();
@@ -63,7 +67,7 @@ test('each kind renders, and Mermaid adds nothing to the bundle of the host', as
   expect(modules.filter((id) => /node_modules\/@?mermaid/.test(id))).toEqual([]);
 });
 
-test('a counter counts and keeps its count behind a tab, and an update shows without a reload', async () => {
+test('a counter counts and keeps its count behind a tab, restarts itself, and is updated in place', async () => {
   const { page, artifact, create, update } = await panelPage();
   await page.evaluate(() => window.sent.push('still here'));
   await create('tsx', 'counter', counter('Count'));
@@ -74,7 +78,8 @@ test('a counter counts and keeps its count behind a tab, and an update shows wit
     .locator('span', { hasText: /^interface\s*$/ })
     .waitFor();
   await page.getByRole('tab', { name: 'Preview' }).click();
-  await artifact.getByText('Count 1').waitFor();
+  await artifact.getByText('Count 1').evaluate(() => void setTimeout(() => location.reload()));
+  await artifact.getByText('Count 0').waitFor();
 
   const steps = await page.evaluate(() => history.length);
   await update('counter', counter('Total'));
@@ -192,4 +197,27 @@ test('a host offers modules and stylesheets by name', async () => {
   expect(await colourOf('NEW')).toBe('rgb(4, 5, 6)');
   await create('html', 'page', '<link rel="stylesheet" href="theme.css"><b>Linked</b>');
   expect(await colourOf('Linked')).toBe('rgb(4, 5, 6)');
+});
+
+test("from props, a page is shown with its styles, or not at all where the host's CSP would strip them", async () => {
+  const built = await bundle(`
+    import { ArtifactPanel } from '@countersign/react';
+    import { createRoot } from 'react-dom/client';
+    const versions = [{ version: 1, createdAt: 0, content: '<b style="color: rgb(1, 2, 3)">Styled</b>' }];
+    createRoot(document.getElementById('root')).render(
+      <ArtifactPanel artifacts={[{ id: 'page', title: 'Page', kind: 'html', versions }]} />,
+    );`);
+  const { runtime } = await fixture();
+  const open = async (csp: string) => (await hostPage(runtime, built, { csp })).open();
+
+  const lax = await open("default-src 'self'; style-src 'self' 'unsafe-inline'");
+  expect(
+    await artifactIn(lax.page)
+      .getByText('Styled')
+      .evaluate((b) => getComputedStyle(b).color),
+  ).toBe('rgb(1, 2, 3)');
+
+  const strict = await open("default-src 'self'");
+  await strict.see('security policy');
+  expect([await strict.page.locator('iframe').count(), ...strict.problems]).toEqual([0]);
 });

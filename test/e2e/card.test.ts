@@ -1,28 +1,23 @@
-import { beforeAll, expect, test } from 'vitest';
-import type { Bundle } from '../support/bundle.ts';
+import { expect, test } from 'vitest';
+import { bundle } from '../support/bundle.ts';
 import { fixture } from '../support/fixture.ts';
-import { bundle, hostPage } from '../support/host-page.ts';
+import { hostPage } from '../support/host-page.ts';
 
-let built: Bundle;
-beforeAll(async () => {
-  built = await bundle(`
-    import { ApprovalCard, CountersignProvider } from '@countersign/react';
-    import '@countersign/react/styles.css';
-    import { createRoot } from 'react-dom/client';
-    const root = document.getElementById('root');
-    createRoot(root).render(
-      <CountersignProvider url="/countersign" token={root.dataset.token} sessionId="main">
-        <ApprovalCard />
-      </CountersignProvider>,
-    );`);
-});
+const built = await bundle(`
+  import { ApprovalCard, CountersignProvider } from '@countersign/react';
+  import '@countersign/react/styles.css';
+  import { createRoot } from 'react-dom/client';
+  const root = document.getElementById('root');
+  createRoot(root).render(
+    <CountersignProvider url="/countersign" token={root.dataset.token} sessionId="main">
+      <ApprovalCard />
+    </CountersignProvider>,
+  );`);
 
 async function setUp(options = {}) {
   const world = await fixture(options);
   const host = await hostPage(world.runtime, built);
-  const { page, problems } = await host.open();
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
-  return { ...world, host, page, problems, button };
+  return { ...world, host, ...(await host.open()) };
 }
 
 test('choosing two of three hunks writes exactly those', async () => {

@@ -1,23 +1,18 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { type DemoOptions, servePage, startDemo } from '../../apps/demo/dist/index.js';
-import { chromiumLaunchOptions } from '../support/chromium.ts';
+import { openTab } from '../support/browser.ts';
 import { fixture, temporaryFolder } from '../support/fixture.ts';
 import { inTurn, mockModel } from '../support/mock-model.ts';
 
-let browser: Browser;
-
-beforeAll(async () => {
-  browser = await chromium.launch(chromiumLaunchOptions());
-});
-
-afterAll(() => browser.close());
-
-/** What a person does on the page. */
-function actionsOn(page: Page) {
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
+/** What a person does in a tab, on which any problem fails the test. */
+async function visit(url: string, width = 1280) {
+  const { page, problems, button } = await openTab(url, { viewport: { width, height: 900 } });
+  // The tab may still be open when its server stops.
+  onTestFinished(() =>
+    expect(problems.filter((text) => !/ERR_CONNECTION|could not connect/.test(text))).toEqual([]),
+  );
   const card = (summary: string) => page.locator('[data-cs-approval]').filter({ hasText: summary });
   const see = (text: string | RegExp) => page.getByRole('main').getByText(text).last().waitFor();
   const allow = (summary: string) =>
@@ -27,23 +22,6 @@ function actionsOn(page: Page) {
     await button('Send').click();
   }
   return { page, button, card, see, allow, say };
-}
-
-/** A tab on which any uncaught error, or anything that the CSP refuses, fails the test. */
-async function openTab(url: string, width = 1280) {
-  const page = await browser.newPage({ viewport: { width, height: 900 } });
-  const errors: string[] = [];
-  page.on('pageerror', (error) => errors.push(error.message));
-  page.on(
-    'console',
-    (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()),
-  );
-  onTestFinished(async () => {
-    await page.close();
-    expect(errors).toEqual([]);
-  });
-  await page.goto(url);
-  return actionsOn(page);
 }
 
 async function start(options: DemoOptions = {}) {
@@ -57,7 +35,7 @@ async function start(options: DemoOptions = {}) {
 
 async function open(options: DemoOptions = {}, width?: number) {
   const started = await start(options);
-  return { ...started, ...(await openTab(started.demo.url, width)) };
+  return { ...started, ...(await visit(started.demo.url, width)) };
 }
 
 test('a file waits on its card through a reload, exists after Allow, and rewinds with Ctrl+Alt+Z', async () => {
@@ -94,7 +72,7 @@ test('a denial runs nothing, and its reason reaches the agent', async () => {
 
 test('when two tabs answer at once, the command runs once', async () => {
   const first = await open();
-  const second = await openTab(first.demo.url);
+  const second = await visit(first.demo.url);
   await first.say('Run `echo ran >> log`');
   const buttons = await Promise.all(
     [first, second].map(async ({ button }) => {
@@ -163,7 +141,7 @@ test('a trial run shows the diff of sed, and exactly that is applied', async () 
 });
 
 test('the script draws a diagram, builds a page that works, and revises it', async () => {
-  const { page, button } = await open();
+  const { page, button } = await open({}, 1400);
   const preview = page.frameLocator('iframe').frameLocator('iframe');
   await button('Draw a diagram').click();
   await preview.getByText('receipt.js').waitFor();
@@ -172,6 +150,8 @@ test('the script draws a diagram, builds a page that works, and revises it', asy
   await preview.getByText('$105.00').waitFor();
   await button('Revise the page').click();
   await preview.getByText('Each pays').waitFor();
+  await page.getByRole('tab', { name: 'Versions' }).click();
+  await page.locator('[data-view=split] ins').first().waitFor();
 });
 
 test('at 360 px: a plan is approved, another session shows its badge, and the flow can be switched', async () => {
@@ -233,7 +213,7 @@ test('with no agent the page has no composer, and the console makes a call that 
   const served = await servePage(runtime, { sessionId: session.id });
   onTestFinished(() => served.close());
   expect((await fetch(served.url)).headers.get('content-security-policy')).toContain("default-src 'self'");
-  const { page, button, allow, see } = await openTab(served.url);
+  const { page, button, allow, see } = await visit(served.url);
   await see("Your agent's calls will appear here");
   expect(await button('Send').count()).toBe(0);
 

@@ -1,6 +1,7 @@
-import { expect, it } from 'vitest';
+import { expect, test } from 'vitest';
+import { bundle } from '../support/bundle.ts';
 import { fixture } from '../support/fixture.ts';
-import { bundle, hostPage } from '../support/host-page.ts';
+import { hostPage } from '../support/host-page.ts';
 import { served } from '../support/served.ts';
 
 const built = await bundle(`
@@ -44,7 +45,7 @@ const source = (...names: string[]): string =>
 
 const edits = ['one', 'two', 'three'].map((name) => ({ old_string: name, new_string: name.toUpperCase() }));
 
-it('draws rows that the runtime coloured, loads no further code, and writes only the chosen hunks', async () => {
+test('draws rows that the runtime coloured, loads no further code, and writes only the chosen hunks', async () => {
   const { runtime, session, read } = await fixture({ files: { 'a.ts': source('one', 'two', 'three') } });
   const ended = session.call('edit_file', { path: 'a.ts', edits });
   const { page, problems } = await (await hostPage(runtime, built, { csp })).open();
@@ -60,7 +61,7 @@ it('draws rows that the runtime coloured, loads no further code, and writes only
   expect(problems).toEqual([]);
 });
 
-it('colours two texts with no server under a strict CSP, and offers no side-by-side view', async () => {
+test('colours two texts with no server under a strict CSP, and offers no side-by-side view', async () => {
   const { runtime } = await fixture();
   const { page, problems } = await (await hostPage(runtime, built, { csp })).open('/?alone');
   await page.locator('ins [data-syntax=string]').first().waitFor();
@@ -73,7 +74,7 @@ it('colours two texts with no server under a strict CSP, and offers no side-by-s
   expect(problems).toEqual([]);
 });
 
-it('styles the side-by-side view under a CSP that has a nonce', async () => {
+test('styles the side-by-side view under a CSP that has a nonce', async () => {
   const { runtime } = await fixture();
   const host = await hostPage(runtime, built, { csp: `${csp}; style-src 'self' 'nonce-abc'` });
   const { page, problems } = await host.open('/?alone&nonce=abc');
@@ -84,7 +85,7 @@ it('styles the side-by-side view under a CSP that has a nonce', async () => {
   expect(problems).toEqual([]);
 });
 
-it('gives rows to the session that was shown the contents, and to no other', async () => {
+test('gives rows to the session that was shown the contents, and to no other', async () => {
   const { runtime, session, question } = await fixture();
   await runtime.openSession({ id: 'other' });
   session.call('write_file', { path: 'a.txt', content: 'secret\n' });

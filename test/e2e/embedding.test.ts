@@ -3,19 +3,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Page } from 'playwright';
-import { beforeAll, expect, test } from 'vitest';
-import type { Bundle } from '../support/bundle.ts';
+import { expect, test } from 'vitest';
+import { bundle } from '../support/bundle.ts';
 import { fixture, temporaryFolder, writeFiles } from '../support/fixture.ts';
-import { bundle, type HostPageOptions, hostPage } from '../support/host-page.ts';
+import { type HostPageOptions, hostPage } from '../support/host-page.ts';
 import { app, client } from './embedding-host.ts';
 
 const react18 = join(import.meta.dirname, '../support/react-18/node_modules');
 
 // Development builds, because only they warn of hydration mismatches and run StrictMode's double effects.
-let latest: Bundle;
-beforeAll(async () => {
-  latest = await bundle(client, { mode: 'development' });
-});
+const latest = await bundle(client, { mode: 'development' });
 
 async function open(path: string, options: HostPageOptions = {}, built = latest) {
   const world = await fixture({ files: { 'a.ts': 'export const a = 1;\n' } });
@@ -181,6 +178,35 @@ test("a page's styles change nothing in the kit, the kit's change nothing in the
   const styled = await outside();
   await page.evaluate(() => Object.assign(document.styleSheets[0], { disabled: true }));
   expect(await outside()).toEqual(styled);
+});
+
+test('in forced colours, each state that a colour shows is still to be seen', async () => {
+  const { page } = await open('/');
+  await page.emulateMedia({ forcedColors: 'active', reducedMotion: 'reduce' });
+  const states = {
+    '#still [data-variant=primary]': (element) => element.removeAttribute('data-variant'),
+    '[role=tab][data-state=active]': (element) => element.removeAttribute('data-state'),
+    '[data-kind=added] > [data-cs-part=diff-sign]': (element) =>
+      (element.parentElement.dataset.kind = 'context'),
+    '#panels label:has([role=switch]:checked)': (element) => (element.control.checked = false),
+    '#panels label:has([type=radio]:checked)': (element) => (element.control.checked = false),
+  };
+  for (const [selector, clear] of Object.entries(states)) {
+    const element = await page.locator(selector).first().elementHandle();
+    const shown = await element.screenshot();
+    await element.evaluate(clear);
+    expect.soft(shown.equals(await element.screenshot()), selector).toBe(false);
+  }
+});
+
+test('an untranslated string keeps the order of its words from right to left', async () => {
+  const { card } = await open('/?shadow', { head: '' });
+  const choice = card.locator('[data-cs-choice=allow-similar-session]');
+  const [label, scope] = await Promise.all([
+    choice.locator('> span').boundingBox(),
+    choice.getByText('for this session').boundingBox(),
+  ]);
+  expect(scope.x).toBeGreaterThan(label.x + label.width / 2);
 });
 
 test('importing the kit has no side effect, and every module with hooks says "use client"', async () => {

@@ -1,12 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
-import type { Bundle } from '../support/bundle.ts';
+import { expect, test } from 'vitest';
+import { bundle } from '../support/bundle.ts';
 import { fixture } from '../support/fixture.ts';
-import { bundle, hostPage } from '../support/host-page.ts';
-import { initialSize } from '../support/initial-size.ts';
+import { hostPage } from '../support/host-page.ts';
 
-const source = `
+const built = await bundle(`
 import '@countersign/react/styles.css';
 import * as Kit from '@countersign/react';
 import { useState } from 'react';
@@ -22,22 +21,12 @@ const Panel = { Calls, Rewind, Controls, ...Kit }[location.hash.slice(1)];
 const root = document.getElementById('root');
 createRoot(root).render(
   <Kit.CountersignProvider url="/countersign" token={root.dataset.token} sessionId="main"><Panel /></Kit.CountersignProvider>,
-);`;
-
-let built: Bundle;
-beforeAll(async () => {
-  built = await bundle(source);
-});
+);`);
 
 async function show(panel: string, options?: Parameters<typeof fixture>[0]) {
   const real = await fixture(options);
   const host = await hostPage(real.runtime, built, { csp: "default-src 'self'" });
-  async function open() {
-    const tab = await host.open(`/#${panel}`);
-    const button = (name: string | RegExp) => tab.page.getByRole('button', { name, exact: true });
-    return { ...tab, button, see: (text: string | RegExp) => tab.page.getByText(text).first().waitFor() };
-  }
-  return { ...real, open };
+  return { ...real, open: () => host.open(`/#${panel}`) };
 }
 
 const pixel =
@@ -227,10 +216,4 @@ test('full access is confirmed and turned off, and the panic keys stop a waiting
   await button('Stop everything').waitFor();
   expect((await session.call('list_directory', {})).status).toBe('done');
   expect(problems).toEqual([]);
-});
-
-test('the pill adds at most 2 kB to a page that has the card', async () => {
-  const base = ['CountersignProvider', 'ApprovalCard'];
-  const [without, withPill] = await Promise.all([initialSize(base), initialSize([...base, 'AttentionPill'])]);
-  expect(withPill.bytes - without.bytes).toBeLessThanOrEqual(2000);
 });

@@ -8,7 +8,7 @@ import { acpApprovals } from '@countersign/adapters/acp';
 import { expect, onTestFinished, test } from 'vitest';
 import { servePage } from '../../apps/demo/dist/serve-page.js';
 import { root } from '../../scripts/run.ts';
-import { button, openPage } from '../support/as-user.ts';
+import { openTab } from '../support/browser.ts';
 import { fixture } from '../support/fixture.ts';
 import { inTurn, mockModel } from '../support/mock-model.ts';
 import { offline } from './offline.ts';
@@ -65,7 +65,7 @@ test("Qwen Code's edit waits for a yes in the browser, and its commands meet our
   const served = await servePage(runtime, { sessionId: session.id });
   onTestFinished(() => served.close());
   const { stream, reached } = await startQwen(workspace, model.url);
-  const { page, problems } = await openPage(served.url);
+  const { page, problems, button } = await openTab(served.url);
   const card = page.locator('[data-cs-approval]');
 
   const { requestPermission, sessionUpdate } = acpApprovals(runtime, session, { agent: 'qwen' });
@@ -82,7 +82,7 @@ test("Qwen Code's edit waits for a yes in the browser, and its commands meet our
       await Promise.race([fixing, card.getByText('Edit greeting.js').waitFor()]);
       await expect.poll(() => card.locator('[data-cs-part=diff]').innerText()).toMatch(/Hullo.*Hello/s);
       expect(read('greeting.js')).toBe(before);
-      await button(page, 'Allow').click();
+      await button('Allow').click();
       expect((await fixing).stopReason).toBe('end_turn');
       expect(read('greeting.js')).toBe(before.replace('Hullo', 'Hello'));
 
@@ -91,7 +91,7 @@ test("Qwen Code's edit waits for a yes in the browser, and its commands meet our
 
       const making = prompt('Make a file');
       await Promise.race([making, card.getByText('Run touch made').waitFor()]);
-      await button(page, 'Deny').click();
+      await button('Deny').click();
       await making;
     });
 

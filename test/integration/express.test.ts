@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { root } from '../../scripts/run.ts';
-import { button, openPage, run, start } from '../support/as-user.ts';
+import { run, start } from '../support/as-user.ts';
+import { openTab } from '../support/browser.ts';
 
 const app = join(root, 'apps/express-refunds');
 beforeAll(() => run(app, ['npm', 'run', 'build']).then(() => {}));
@@ -12,12 +13,12 @@ async function startShop() {
   const url = await shop.printed(/Open (\S+)/);
 
   async function signIn(account: string, password?: string) {
-    const tab = await openPage(url);
+    const tab = await openTab(url);
     await tab.page.getByLabel('Account').selectOption(account);
     await tab.page
       .getByLabel('Password')
       .fill(password ?? (await shop.printed(RegExp(`${account} +(\\S+)`))));
-    await button(tab.page, 'Sign in').click();
+    await tab.button('Sign in').click();
     const order = (id: string) => tab.page.getByRole('row', { name: id });
     const refunded = (id: string) => order(id).getByRole('cell').nth(2).innerText();
     return { ...tab, order, refunded };
@@ -39,11 +40,11 @@ test('a clerk asks for a refund, and only a supervisor can allow it', async () =
   const clerk = await signIn('clerk');
   await clerk.order('1042').getByRole('button').click();
   await clerk.page.getByText('Refund $129.00 on order 1042').first().waitFor();
-  expect(await button(clerk.page, 'Allow').isDisabled()).toBe(true);
+  expect(await clerk.button('Allow').isDisabled()).toBe(true);
   expect(await clerk.refunded('1042')).toBe('$0.00');
 
   const supervisor = await signIn('supervisor');
-  await button(supervisor.page, 'Allow').click();
+  await supervisor.button('Allow').click();
   await expect.poll(() => clerk.refunded('1042')).toBe('$129.00');
   expect([...clerk.problems, ...supervisor.problems]).toEqual([]);
 });

@@ -8,7 +8,8 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { entryPoints, nameInRoot, packageFolders, readManifest } from '../../scripts/packages.ts';
 import { root } from '../../scripts/run.ts';
-import { button, openPage, run, start } from '../support/as-user.ts';
+import { run, start } from '../support/as-user.ts';
+import { openTab } from '../support/browser.ts';
 import { temporaryFolder, writeFiles } from '../support/fixture.ts';
 import { pack } from '../support/pack.ts';
 import { freePort } from '../support/server-process.ts';
@@ -81,10 +82,10 @@ async function expectImports({ folder }: App, specifiers: string[]): Promise<voi
 
 async function expectDemo({ folder, env }: App): Promise<void> {
   const command = start(folder, ['npx', '--no', 'countersign'], env);
-  const { page, problems } = await openPage(await command.printed(/Open +(\S+)\n/));
+  const { page, problems, button } = await openTab(await command.printed(/Open +(\S+)\n/));
   await page.getByRole('textbox').fill('Fix the failing test');
   await page.keyboard.press('Enter');
-  await button(page, 'Allow').waitFor();
+  await button('Allow').waitFor();
   expect(problems).toEqual([]);
 }
 
@@ -103,12 +104,12 @@ async function expectApprovedWrite({ folder, port, env }: App, viteCommand: stri
   const vite = start(folder, ['npx', '--no', '--', 'vite', viteCommand, '--port', port], env);
   const server = start(folder, ['node', 'server.ts'], env);
   await vite.printed(/Local:/);
-  const { page, problems } = await openPage(await server.printed(/(http:\S+)\n/));
+  const { page, problems, button } = await openTab(await server.printed(/(http:\S+)\n/));
   await page.locator('[data-cs-part=diff]').getByText('Hello', { exact: true }).waitFor();
   const card = page.locator('[data-cs-approval]');
   expect(await card.evaluate((element) => getComputedStyle(element).borderTopStyle)).toBe('solid');
   expect(existsSync(join(folder, 'hello.txt'))).toBe(false);
-  await button(page, 'Allow').click();
+  await button('Allow').click();
   await server.printed(/^done/m);
   expect(readFileSync(join(folder, 'hello.txt'), 'utf8')).toBe('Hello\n');
   expect(problems).toEqual([]);

@@ -4,7 +4,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { root } from '../../scripts/run.ts';
-import { button, openPage } from '../support/as-user.ts';
+import { openTab } from '../support/browser.ts';
 import { temporaryFolder, writeFiles } from '../support/fixture.ts';
 
 test("`countersign mcp` holds a client's edit until it is allowed in the browser, and ends with its client", async () => {
@@ -32,14 +32,14 @@ test("`countersign mcp` holds a client's edit until it is allowed in the browser
     { onprogress, resetTimeoutOnProgress: true },
   );
   await expect.poll(() => log).toMatch(/http:\S+\n/);
-  const { page, problems } = await openPage(log.match(/http:\S+/)[0]);
+  const { page, problems, button } = await openTab(log.match(/http:\S+/)[0]);
   await expect.poll(() => page.locator('[data-cs-part=diff]').innerText()).toContain('Buy oat milk');
   await expect.poll(() => onprogress.mock.lastCall?.[0].message).toContain('Edit notes.md');
   // This client started the command twice, the first time only to learn its protocol.
   const sessions = page.getByRole('navigation', { name: 'Sessions' }).getByRole('link');
   await expect.poll(() => sessions.allInnerTexts()).toEqual([expect.stringContaining('MCP client')]);
   expect(notes()).not.toContain('oat');
-  await button(page, 'Allow').click();
+  await button('Allow').click();
   expect([(await result).isError, notes()]).toEqual([false, '# Notes\n\nBuy oat milk\n']);
 
   // Anything else on standard output would have been an error of the protocol.

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/run.ts';
-import { button, openPage, run, start } from '../support/as-user.ts';
+import { run, start } from '../support/as-user.ts';
+import { openTab } from '../support/browser.ts';
 
 const app = join(root, 'apps/next-chat');
 
@@ -14,17 +15,17 @@ test('the Next.js example builds, and its chat edits a file only with a yes from
   const notes = (): string => readFileSync(join(folder, 'author/notes.md'), 'utf8');
 
   async function signIn(account: string) {
-    const tab = await openPage(url);
+    const tab = await openTab(url);
     await tab.page.getByLabel('Account').selectOption(account);
     await tab.page.getByLabel('Password').fill(await server.printed(RegExp(`${account} +(\\S+)`)));
-    await button(tab.page, 'Sign in').click();
+    await tab.button('Sign in').click();
     await tab.page.getByText(`Signed in as ${account}`).waitFor();
     return tab;
   }
-  const { page, problems } = await signIn('author');
+  const { page, problems, button } = await signIn('author');
   async function send(text: string): Promise<void> {
     await page.getByLabel('Message').fill(text);
-    await button(page, 'Send').click();
+    await button('Send').click();
     await page.locator('[data-cs-approval]').getByText(`- ${text}`).first().waitFor();
   }
 
@@ -42,9 +43,9 @@ test('the Next.js example builds, and its chat edits a file only with a yes from
   expect((await fetch(questions, { method: 'POST' })).status).toBe(401);
   expect((await fetch(`${url}/api/chat`, { method: 'POST' })).status).toBe(401);
 
-  await button(page, 'Allow').click();
+  await button('Allow').click();
   await page.getByText('It is in your notes.').waitFor();
-  await button(page, 'Undo').waitFor();
+  await button('Undo').waitFor();
   expect(notes()).toBe('# Notes\n\n- Water the plants\n');
 
   // The same history again gets the first result.
@@ -52,7 +53,7 @@ test('the Next.js example builds, and its chat edits a file only with a yes from
   expect(await again.text()).toContain('"status":"done"');
 
   await send('Sell the plants');
-  await button(page, 'Deny').click();
+  await button('Deny').click();
   await page.getByText('Your notes are as they were.').waitFor();
   expect(notes()).toBe('# Notes\n\n- Water the plants\n');
 
@@ -60,7 +61,7 @@ test('the Next.js example builds, and its chat edits a file only with a yes from
   await page.reload();
   await send('Water the plants');
   await page.reload();
-  await button(page, 'Allow').click();
+  await button('Allow').click();
   await expect.poll(notes).toBe('# Notes\n\n- Water the plants\n- Water the plants\n');
   expect([...problems, ...editor.problems]).toEqual([]);
 });

@@ -1,9 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { promisify, stripVTControlCharacters } from 'node:util';
-import { chromium, type Page } from 'playwright';
-import { afterAll, onTestFinished } from 'vitest';
-import { chromiumLaunchOptions } from './chromium.ts';
+import { onTestFinished } from 'vitest';
 
 /** As in a user's terminal: nothing of the npm script or the test runner that started this, and no real model. */
 function environment(more: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -47,27 +45,3 @@ export function start(cwd: string, [program, ...args]: string[], env: NodeJS.Pro
   }
   return { printed, ended: closed.then(([code]) => ({ code, ...output })) };
 }
-
-let browser: ReturnType<typeof chromium.launch> | undefined;
-afterAll(async () => (await browser)?.close());
-
-/** A tab with cookies of its own. `problems` gathers its errors, and its requests to anywhere but loopback. */
-export async function openPage(url: string): Promise<{ page: Page; problems: string[] }> {
-  browser ??= chromium.launch(chromiumLaunchOptions());
-  const page = await (await browser).newPage();
-  onTestFinished(() => page.close());
-  page.setDefaultTimeout(90_000);
-  const problems: string[] = [];
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => {
-    if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
-      problems.push(message.text());
-  });
-  page.on('request', (request) => {
-    if (/^https?:\/\/(?!localhost:|127\.0\.0\.1:)/.test(request.url())) problems.push(request.url());
-  });
-  await page.goto(url);
-  return { page, problems };
-}
-
-export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });

@@ -12,6 +12,13 @@ const root = join(import.meta.dirname, '../..');
 
 export type Bundle = (Rolldown.OutputChunk | Rolldown.OutputAsset)[];
 
+/** What a server would send for each path. */
+export function filesOf(bundled: Bundle): Map<string, string | Uint8Array> {
+  return new Map(
+    bundled.map((file) => [`/${file.fileName}`, file.type === 'chunk' ? file.code : file.source]),
+  );
+}
+
 /** Bundles a module of TSX against the packages' source, in memory, as a host's build would. Its entry is `main.js`. */
 export async function bundle(source: string, config: InlineConfig = {}): Promise<Bundle> {
   const entry = join(root, 'test/host-entry.tsx');
