@@ -9,8 +9,8 @@ import {
 } from '@countersign/protocol';
 import { z } from 'zod';
 import { CountersignError } from '../countersign-error.ts';
+import { inBatches, openFiles } from '../in-batches.ts';
 import { type FileState, fileState } from '../workspace/file-change.ts';
-import { inBatches } from '../workspace/in-batches.ts';
 import { realPathOf } from '../workspace/location.ts';
 import { readBytes, statOf } from '../workspace/read-state.ts';
 import { stage, syncFolder } from '../workspace/staging.ts';
@@ -69,7 +69,7 @@ export class ArtifactFiles {
 
   /** Those of the ids that are whole artifacts of this owner. */
   async list(ids: string[]): Promise<Artifact[]> {
-    const found = await inBatches(ids, (id) => this.get(id).catch(() => undefined));
+    const found = await inBatches(ids, (id) => this.get(id).catch(() => undefined), openFiles);
     return found.filter((artifact) => artifact !== undefined);
   }
 

@@ -29,9 +29,9 @@ export async function cancelCalls(
   reason: string,
   by?: Actor,
 ): Promise<void> {
-  const cancel = (calls: Call[]): Promise<void> =>
+  const cancel = (calls: Call[]): Promise<unknown> =>
     inBatches(calls.filter(which), (call) => cancelCall(core, call.id, reason, by));
-  function cancelHeld(): Promise<void> {
+  function cancelHeld(): Promise<unknown> {
     const held = [...core.held.values()].filter(({ record }) => which(record.call));
     const cancellation = new Cancellation(reason, by);
     for (const call of held) call.interrupt(cancellation);

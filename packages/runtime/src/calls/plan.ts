@@ -23,6 +23,7 @@ import type { Plan, PlannedEffect } from '../tools/tool.ts';
 import type { FileChange } from '../workspace/file-change.ts';
 import { locate } from '../workspace/location.ts';
 import { isInside } from '../workspace/paths.ts';
+import { checkWritable } from '../workspace/writer.ts';
 import { diffFileOf } from './diff-file.ts';
 import type { HeldCall } from './held-call.ts';
 import { policyOf } from './policy-of.ts';
@@ -136,6 +137,7 @@ async function askTool(held: HeldCall, tool: CheckedDefinition, input: unknown):
   try {
     const own = (await tool.plan?.(input, context)) as Plan<unknown>;
     parse(planSchema, own, 'invalid-plan', `The plan of ${tool.name}`);
+    if (own.changes && !own.external) checkWritable(core.workspace, own.changes);
     return completePlan(held, { tool, input }, own);
   } catch (error) {
     const reads = touched.map((effect) => ({ ...effect, kind: 'read' }) as Effect);

@@ -39,7 +39,10 @@ export function reconsiderCall(core: SessionCore, id: string): void {
 
 export function reconsiderWaitingCalls(core: SessionCore): void {
   if (core.scopes.session.waiting.size === 0) return;
-  reconsider(core, async () =>
-    inBatches(await openCalls(core.store, core.id), (call) => settles(core, call) && free(core, call.id)),
-  );
+  reconsider(core, async () => {
+    await inBatches<Call, unknown>(
+      await openCalls(core.store, core.id),
+      (call) => settles(core, call) && free(core, call.id),
+    );
+  });
 }

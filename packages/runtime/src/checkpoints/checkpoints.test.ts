@@ -15,10 +15,10 @@ test('one call is undone from its card, unless its file has changed again', asyn
   expect([read('a'), read('b'), await marks()]).toEqual(['1', '3', ['done', 'available', 'available']]);
   await session.rewind(undoId);
   expect([read('a'), await marks()]).toEqual(['2', ['available', 'available', 'available']]);
-  expect((await session.audit({ kind: 'rewind' })).rows[0]).toMatchObject({
-    outcome: 'done',
-    reason: '1 restored, 0 kept',
-  });
+  expect((await session.audit({ kind: 'rewind' })).rows.slice(0, 2)).toMatchObject([
+    { outcome: 'done', reason: '1 restored, 0 kept' },
+    { outcome: 'started', reason: '1 to restore' },
+  ]);
 });
 
 test('the conversation rewinds apart from the files, and comes back', async () => {

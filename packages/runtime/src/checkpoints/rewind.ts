@@ -4,11 +4,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Actor, Call, Checkpoint, RewindPreview, RewindResult } from '@countersign/protocol';
 import { diffFileOf } from '../calls/diff-file.ts';
 import { revise, save } from '../calls/save.ts';
-import { CountersignError } from '../countersign-error.ts';
+import { CountersignError, messageOf } from '../countersign-error.ts';
+import { inBatches } from '../in-batches.ts';
 import type { SessionCore } from '../sessions/session-core.ts';
 import { sha256 } from '../sha256.ts';
 import { nextPosition, setHidden } from '../store/timeline.ts';
-import { inBatches } from '../workspace/in-batches.ts';
 import { displayPath } from '../workspace/paths.ts';
 import { leftovers } from '../workspace/staging.ts';
 import { rangesFor } from './conversation.ts';
@@ -167,6 +167,7 @@ async function restore(
   { summary, callId, by }: Rewind,
 ): Promise<Checkpoint> {
   const { paths } = restoration;
+  const row = { kind: 'rewind', summary, callId, by: by.id } as const;
   const release = await observer.exempt(paths.map((change) => change.path));
   try {
     const bytes = await storePresent(core, restoration);
@@ -174,11 +175,18 @@ async function restore(
     const position = await core.store.commit(async (tx) => {
       await saveCheckpoint(tx, core.id, undo);
       if (paths.length > 0)
-        await core.audit(tx, { kind: 'rewind', summary, callId, by: by.id, outcome: 'started' });
+        await core.audit(tx, {
+          ...row,
+          reason: `${restoration.files.length} to restore`,
+          outcome: 'started',
+        });
       return appendEntry(tx, core.id, null, { changes: paths });
     });
     await restoreFiles(restoration).catch(async (error) => {
-      await core.store.commit((tx) => removeEntry(tx, core.id, position));
+      await core.store.commit(async (tx) => {
+        await removeEntry(tx, core.id, position);
+        await core.audit(tx, { ...row, reason: messageOf(error), outcome: 'failed' });
+      });
       throw error.code === 'stale-plan' ? stalePreview() : error;
     });
     await restoreFolders(restoration);

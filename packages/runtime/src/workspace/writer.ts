@@ -2,10 +2,10 @@ import { accessSync, constants, type Stats } from 'node:fs';
 import { copyFile, link, mkdir, readdir, rename, rm, rmdir, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { CountersignError, messageOf } from '../countersign-error.ts';
+import { inBatches, openFiles } from '../in-batches.ts';
 import type { FileChange, FileState } from './file-change.ts';
-import { inBatches } from './in-batches.ts';
 import { entryOf, type Location, realPathOf } from './location.ts';
-import { ancestors } from './paths.ts';
+import { ancestors, displayPath } from './paths.ts';
 import { holds, readFileState, statOf } from './read-state.ts';
 import { leftovers, stage, syncFolder, temporaryBeside } from './staging.ts';
 
@@ -29,27 +29,63 @@ export async function writeChanges(changes: FileChange[], { force = false } = {}
   const changing = new Set(steps.map((step) => step.realPath));
   if (changing.size < steps.length)
     throw new CountersignError('bad-plan', 'A plan may change a file only once.');
-  const temporaries: string[] = [];
+  /** With the path that each is for. */
+  const temporaries = new Map<string, string>();
   const temporary = ({ realPath }: Step): string => {
     const path = temporaryBeside(realPath, changing);
-    temporaries.push(path);
+    temporaries.set(path, realPath);
     return path;
   };
+  async function stageStep(step: Step): Promise<void> {
+    if (!step.after) return;
+    step.staged = temporary(step);
+    await stage(step.staged, step.after, (step.source ?? step).found);
+  }
   try {
-    await inBatches(steps, async (step) => recheck(step, changing));
+    await inBatches(steps, (step) => recheck(step, changing), openFiles);
     const due = steps.filter((step) => !isSame(step));
     if (!force) due.forEach(refuseReadOnly);
-    await inBatches(due, async (step) => {
-      if (!step.after) return;
-      step.staged = temporary(step);
-      await stage(step.staged, step.after, (step.source ?? step).found);
-    });
+    await inBatches(due, stageStep, openFiles);
     await commit(due, temporary);
   } catch (error) {
-    throw explained(error);
+    const { path = '' } = error as NodeJS.ErrnoException;
+    throw explained(error, temporaries.get(path) ?? path);
   } finally {
-    await inBatches(temporaries, (path) => rm(path, { force: true }));
+    await inBatches([...temporaries.keys()], (path) => rm(path, { force: true }));
   }
+}
+
+/** Throws what writing these changes is sure to, so that nobody is asked for a yes that cannot be carried out. */
+export function checkWritable(workspace: string, changes: FileChange[]): void {
+  const steps = new Map(changes.flatMap(stepsOf).map((step) => [step.realPath, step]));
+  const checked = new Set<string>();
+  for (const step of steps.values()) {
+    const name = displayPath(workspace, step.path);
+    try {
+      const found = step.before ? statOf(step.realPath) : undefined;
+      if (isSame({ ...step, found })) continue;
+      refuseReadOnly({ ...step, path: name, found });
+      const folder = dirname(step.realPath);
+      if (!checked.has(folder)) checkFolder(workspace, step, steps);
+      checked.add(folder);
+    } catch (error) {
+      throw explained(error, name);
+    }
+  }
+}
+
+/** Whether the folder of a step takes new entries, or can be made. */
+function checkFolder(workspace: string, { path, realPath }: Step, steps: ReadonlyMap<string, Step>): void {
+  const willExist = (folder: string): unknown =>
+    steps.has(folder) ? steps.get(folder)?.after : statOf(folder);
+  const nearest = ancestors(realPath).find(willExist) ?? realPath;
+  if (steps.has(nearest) || !statOf(nearest)?.isDirectory()) {
+    throw new CountersignError(
+      'not-a-folder',
+      `${displayPath(workspace, nearest)} is a file, so ${displayPath(workspace, path)} cannot be made under it. Choose another path.`,
+    );
+  }
+  accessSync(nearest, constants.W_OK);
 }
 
 function stepsOf({ from, path, realPath, before, after }: FileChange): Step[] {
@@ -136,7 +172,7 @@ async function commit(steps: Step[], temporary?: (step: Step) => string): Promis
     for (const undo of undos.toReversed()) await undo().catch(() => {});
     throw error;
   }
-  await inBatches([...folders], syncFolder);
+  await inBatches([...folders], syncFolder, openFiles);
 }
 
 function isUntouched(then: Stats, now: Stats | undefined): boolean {
@@ -163,15 +199,18 @@ const failures: Record<string, [code: string, cause: string]> = {
   ENOTEMPTY: ['not-a-file', 'A folder with files in it stands at that path'],
 };
 
-function explained(error: unknown): CountersignError {
+/** The system's own message would name a temporary file. */
+function explained(error: unknown, path: string): CountersignError {
   if (error instanceof CountersignError) return error;
-  const [code, cause] = failures[(error as NodeJS.ErrnoException).code ?? ''] ?? [
-    'write-failed',
-    'Writing failed',
-  ];
-  return new CountersignError(code, `${cause}, so nothing was changed. (${messageOf(error)})`, {
-    cause: error,
-  });
+  const { code: errno = messageOf(error) } = error as NodeJS.ErrnoException;
+  const [code, cause] = failures[errno] ?? ['write-failed', 'Writing failed'];
+  return new CountersignError(
+    code,
+    `${cause}, so nothing was changed. (${[errno, path].filter(Boolean).join(': ')})`,
+    {
+      cause: error,
+    },
+  );
 }
 
 /** A change by its hashes alone. Null means that there is no file. */

@@ -227,3 +227,29 @@ describe('write_file', () => {
     ]);
   });
 });
+
+describe('a change that cannot be written', () => {
+  const adding = (...paths: string[]) => paths.map((path) => `*** Add File: ${path}\n+x\n`).join('');
+  const patch = (body: string) => ({ patch: `*** Begin Patch\n${body}*** End Patch` });
+
+  test.for([
+    ['write_file', { path: 'f/a/b', content: '' }, 'f is a file, so f/a/b cannot be made under it.'],
+    ['apply_patch', patch(adding('new', 'f/a')), 'f is a file, so f/a cannot'],
+    ['apply_patch', patch(adding('new/a', 'new')), 'new is a file, so new/a cannot'],
+    ['memory_append', { note: 'x' }, '.countersign is a file'],
+    ['edit_file', edit('a', 'b', 'locked'), 'locked is read-only'],
+  ])('fails before anyone is asked: %s %j', async ([tool, input, text]) => {
+    const { session, workspace } = await fixture({ files: { f: 'a', '.countersign': '', locked: 'a' } });
+    chmodSync(join(workspace, 'locked'), 0o444);
+    expect(await session.call(tool, input)).toMatchObject({
+      status: 'failed',
+      text: expect.stringContaining(text),
+    });
+  });
+
+  test('is told from a patch that clears its own way', async () => {
+    const { session, read } = await fixture({ files: { f: 'a' }, mode: 'full-access' });
+    await session.call('apply_patch', patch(`*** Delete File: f\n${adding('f/a')}`));
+    expect(read('f/a')).toBe('x\n');
+  });
+});
