@@ -31,7 +31,9 @@ function outcomeText(outcome: string, t: Audit['t']): string {
 /** The one word that says what a row records, and its tone. */
 function headline({ kind, verdict, outcome }: AuditRow, t: Audit['t']): [text: string, tone?: string] {
   if (kind === 'decision' && verdict) return [t(`auditLog.verdict.${verdict}`), tones[verdict]];
-  if (kind === 'outcome' && outcome) return [outcomeText(outcome, t), tones[outcome]];
+  // A rewind has a row for its start and one for its end, which only their outcomes tell apart.
+  if (outcome && (kind === 'outcome' || (kind === 'rewind' && outcome !== 'done')))
+    return [outcomeText(outcome, t), tones[outcome]];
   return [t(`auditLog.kind.${kind}`), tones[kind]];
 }
 
