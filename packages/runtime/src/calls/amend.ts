@@ -15,6 +15,10 @@ type Signature = NonNullable<Ledger['answer']>;
 const maxNoteBytes = 20_000;
 const cutAdvice = 'Read the result to see the rest.';
 
+/** Each list has a share of its own, so that a long one cannot push what follows out of the agent's text. */
+const listOf = (items: string[]): string =>
+  truncate(items.join('; ') || 'none', `There are ${items.length} in all.`, maxNoteBytes / 2);
+
 export const isAmended = ({ hunks, trial, input }: Signature): boolean =>
   hunks !== undefined || trial !== undefined || input !== undefined;
 
@@ -26,8 +30,7 @@ async function describeChoice(held: HeldCall, changes: FileChange[], chosen: num
     hunks?.length ? hunks.map((hunk) => describeHunk(path, hunk)) : describeHunk(path),
   );
   const taken = new Set(chosen);
-  const list = (applied: boolean): string =>
-    all.filter((_, index) => taken.has(index) === applied).join('; ') || 'none';
+  const list = (applied: boolean): string => listOf(all.filter((_, index) => taken.has(index) === applied));
   return `The person allowed ${taken.size} of ${all.length} hunks. Applied: ${list(true)}. Not applied: ${list(false)}.`;
 }
 
@@ -46,7 +49,7 @@ async function trialPlan(held: HeldCall, plan: CallPlan, whole: boolean): Promis
       // A folder that has gained a file since the trial stays.
       for (const folder of removed.toReversed()) await rmdir(folder).catch(() => {});
       const paths = changes.map((change) => displayPath(core.workspace, change.path));
-      const applied = `The person previewed the command on a copy of the workspace and applied its changes to: ${paths.join(', ') || 'no file'}.`;
+      const applied = `The person previewed the command on a copy of the workspace and applied its changes to: ${paths.length > 0 ? listOf(paths) : 'no file'}.`;
       return {
         text: `${applied} It exited with code ${exitCode}.\n${output}`,
         data: { exitCode, applied: paths },
@@ -70,7 +73,7 @@ export async function amend(held: HeldCall, shown: CallPlan, answer: Signature):
   const plan = answer.trial ? await trialPlan(held, shown, !answer.hunks) : shown;
   if (!answer.hunks) return plan;
   const changes = await core.diffs.chooseHunks(plan.changes, answer.hunks);
-  const hunks = truncate(await describeChoice(held, plan.changes, answer.hunks), cutAdvice, maxNoteBytes);
+  const hunks = await describeChoice(held, plan.changes, answer.hunks);
   held.change({}, { amendments: { ...held.record.ledger.amendments, hunks } });
   return completePlan(held, plan, { ...plan.own, changes });
 }

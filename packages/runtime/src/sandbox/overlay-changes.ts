@@ -1,17 +1,19 @@
 import type { Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { CountersignError } from '../countersign-error.ts';
 import { type FileChange, type FileState, fileState } from '../workspace/file-change.ts';
 import { readBytes, statOf } from '../workspace/read-state.ts';
 
 const maxEntries = 5000;
 const maxTotalBytes = 64 * 2 ** 20;
+const maxNamed = 50;
 
 export interface OverlayChanges {
   changes: FileChange[];
   /** Absolute paths. Files alone cannot tell of an empty folder. */
   folders: { made: string[]; removed: string[] };
+  /** Why these changes cannot stand in for the command's, if they cannot. */
+  incomplete?: string;
 }
 
 /** Which of these paths, given from the workspace root, are gone when seen through the overlay. */
@@ -24,21 +26,32 @@ interface Entry {
   upper?: Stats;
 }
 
-const cannotStandIn = (reason: string): CountersignError => new CountersignError('trial-incomplete', reason);
-
 /** An overlay marks what was deleted with a device numbered 0. */
 const isWhiteout = (stats: Stats): boolean => stats.isCharacterDevice() && stats.rdev === 0;
 
-async function touchedEntries(workspace: string, upper: string, findGone: FindGone): Promise<Entry[]> {
+/** `gap` says why some are missing. */
+async function touchedEntries(
+  workspace: string,
+  upper: string,
+  findGone: FindGone,
+): Promise<{ entries: Entry[]; gap?: string }> {
   const entries: Entry[] = [];
+  let gap: string | undefined;
   const untouchedIn = new Map<string, string[]>();
 
   async function visit(path: string, inLower: boolean, inUpper: boolean): Promise<void> {
+    if (entries.length > maxEntries) {
+      gap ??= `It changes more than ${maxEntries} files, and only the first are shown.`;
+      return;
+    }
     const lower = inLower ? statOf(join(workspace, path)) : undefined;
     const marked = inUpper ? statOf(join(upper, path)) : undefined;
-    if (inUpper && !marked) throw cannotStandIn(`The name of ${path} is not UTF-8.`);
+    if (inUpper && !marked) {
+      gap ??= `The name of ${path} is not UTF-8.`;
+      return;
+    }
     const entry = { path, lower, upper: marked && !isWhiteout(marked) ? marked : undefined };
-    if (entries.push(entry) > maxEntries) throw cannotStandIn(`It changes more than ${maxEntries} files.`);
+    entries.push(entry);
     const was = new Set(lower?.isDirectory() ? await readdir(join(workspace, path)) : []);
     const now = new Set(entry.upper?.isDirectory() ? await readdir(join(upper, path)) : []);
     for (const name of [...now].sort()) await visit(join(path, name), was.has(name), true);
@@ -55,7 +68,7 @@ async function touchedEntries(workspace: string, upper: string, findGone: FindGo
   for (const witness of witnesses.length > 0 ? await findGone(witnesses) : []) {
     for (const path of untouchedIn.get(dirname(witness)) ?? []) await visit(path, true, false);
   }
-  return entries.slice(1).sort((a, b) => (a.path < b.path ? -1 : 1));
+  return { entries: entries.slice(1).sort((a, b) => (a.path < b.path ? -1 : 1)), gap };
 }
 
 /** Joins a deleted file and a new one with the same contents. */
@@ -74,9 +87,40 @@ function withRenames(changes: FileChange[]): FileChange[] {
   return paired.filter((change) => !moved.has(change));
 }
 
+const bytesOf = ({ lower, upper }: Entry): number =>
+  [lower, upper].reduce((sum, stats) => sum + (stats?.isFile() ? stats.size : 0), 0);
+
+/** The largest files, without which the rest can be held in memory. */
+function tooLarge(entries: Entry[]): Entry[] {
+  let total = 0;
+  return entries
+    .toSorted((a, b) => bytesOf(a) - bytesOf(b))
+    .filter((entry) => {
+      total += bytesOf(entry);
+      return total > maxTotalBytes;
+    })
+    .reverse();
+}
+
+function describeTooLarge(entries: Entry[]): string {
+  const named = entries
+    .slice(0, maxNamed)
+    .map(({ path, lower, upper }) => `${path} (${!lower ? 'added' : upper ? 'modified' : 'deleted'})`);
+  if (entries.length > maxNamed) named.push(`and ${entries.length - maxNamed} more`);
+  return `Its files hold more than 64 MB, before and after together, so these are not shown: ${named.join(', ')}.`;
+}
+
+const isSpecial = (stats?: Stats): boolean =>
+  stats !== undefined && !stats.isFile() && !stats.isDirectory() && !stats.isSymbolicLink();
+
+async function stateOf(path: string, stats?: Stats): Promise<FileState | null> {
+  if (!stats || stats.isDirectory()) return null;
+  return fileState(await readBytes(path, stats, stats.size), stats.mode);
+}
+
 /**
- * Reads what a command left in an overlay's upper folder as changes to the workspace. It throws where they could
- * not be shown or applied faithfully. `startedAt` is the file system's time when the command began.
+ * Reads what a command left in an overlay's upper folder as changes to the workspace, as far as they can be shown.
+ * `startedAt` is the file system's time when the command began.
  */
 export async function overlayChanges(
   workspace: string,
@@ -84,35 +128,31 @@ export async function overlayChanges(
   startedAt: number,
   findGone: FindGone,
 ): Promise<OverlayChanges> {
-  let totalBytes = 0;
-  async function stateOf(root: string, path: string, stats?: Stats): Promise<FileState | null> {
-    if (!stats || stats.isDirectory()) return null;
-    if (!stats.isFile() && !stats.isSymbolicLink())
-      throw cannotStandIn(`${path} is a FIFO, socket or device.`);
-    totalBytes += stats.size;
-    if (totalBytes > maxTotalBytes)
-      throw cannotStandIn('The files that it changes hold more than 64 MB, before and after together.');
-    return fileState(await readBytes(join(root, path), stats, stats.size), stats.mode);
-  }
-
+  const { entries, gap } = await touchedEntries(workspace, upper, findGone);
+  const unshown = new Set(tooLarge(entries));
+  let fault = gap;
   const changes: FileChange[] = [];
   const folders: OverlayChanges['folders'] = { made: [], removed: [] };
-  for (const { path, lower, upper: top } of await touchedEntries(workspace, upper, findGone)) {
+  for (const { path, lower, upper: top } of entries.filter((entry) => !unshown.has(entry))) {
     const realPath = join(workspace, path);
     if (lower?.isDirectory() && top?.isDirectory()) {
-      if (lower.mode !== top.mode) throw cannotStandIn(`It changes the permissions of the folder ${path}.`);
+      if (lower.mode !== top.mode) fault ??= `It changes the permissions of the folder ${path}.`;
+      continue;
+    }
+    if (isSpecial(lower) || isSpecial(top)) {
+      fault ??= `${path} is a FIFO, socket or device.`;
       continue;
     }
     if (top?.isDirectory()) folders.made.push(realPath);
     if (lower?.isDirectory()) folders.removed.push(realPath);
-    const [before, after] = [await stateOf(workspace, path, lower), await stateOf(upper, path, top)];
+    const [before, after] = [await stateOf(realPath, lower), await stateOf(join(upper, path), top)];
     // The command may have worked from the earlier contents, and applying its result would undo that save.
     if (before && (statOf(realPath)?.ctimeMs ?? Infinity) > startedAt) {
-      throw cannotStandIn(`${path} changed while the preview ran. Preview again.`);
-    }
-    if (before?.hash !== after?.hash || before?.mode !== after?.mode) {
+      fault ??= `${path} changed while the preview ran. Preview again.`;
+    } else if (before?.hash !== after?.hash || before?.mode !== after?.mode) {
       changes.push({ path: realPath, realPath, before, after });
     }
   }
-  return { changes: withRenames(changes), folders };
+  const faults = [fault, unshown.size > 0 && describeTooLarge([...unshown])].filter(Boolean);
+  return { changes: withRenames(changes), folders, incomplete: faults.join(' ') || undefined };
 }

@@ -127,13 +127,30 @@ test('a denied trial leaves nothing behind, and the agent never sees its output'
   expect((await later).data).toMatchObject({ exitCode: 1 });
 });
 
+test('the agent learns the exit code, the output and what was left out, however many files there are', async () => {
+  const command = 'for n in {1..450}; do : > "$(printf %0250d $n)"; done; echo finished; exit 3';
+  const { trial, answer, result } = await preview(command);
+  await answer({ trial: trial.id, hunks: trial.files.slice(1).map((_, index) => index + 1) });
+  const { text, data } = await result;
+  expect(text).toContain(`Not applied: ${'1'.padStart(250, '0')}.`);
+  expect(text).toMatch(/449 in all.*code 3\.\nfinished\n$/s);
+  expect(data.applied).toHaveLength(449);
+});
+
+test('a trial that is too large to apply shows the changes that fit, and names the rest', async () => {
+  const { trial } = await preview('truncate -s 65M big.bin; echo more >> old.txt');
+  expect(trial.files.map((file) => file.path)).toEqual(['old.txt']);
+  expect(trial.incomplete).toContain('not shown: big.bin (added).');
+});
+
 test.each([
   ['runs out of time', 'touch a; sleep 60', { timeout_ms: 200 }, 'did not finish'],
   ['asks for the network', 'touch a', { network: true }, 'network'],
   ['writes outside', 'touch a ../outside', {}, 'refused'],
-  ['makes a FIFO', 'mkfifo pipe', {}, 'FIFO'],
+  ['makes a FIFO', 'touch a; mkfifo pipe', {}, 'FIFO'],
 ])('a trial that %s cannot be applied', async (_, command, more, reason) => {
   const { trial, answer } = await preview(command, more);
   expect(trial.incomplete).toContain(reason);
+  expect(trial.files.map((file) => file.path)).toEqual(['a']);
   await expect(answer({ trial: trial.id })).rejects.toThrow();
 });

@@ -57,7 +57,11 @@ export async function trialRun(
       return (await runScript(confined, { input: `${paths.join('\0')}\0` })).split('\0').slice(0, -1);
     }
     return await overlayChanges(workspace, overlay.upper, startedAt, findGone).then(
-      (found) => ({ ...ran, ...found, incomplete: whyIncomplete(task, output, input.network) }),
+      (found) => ({
+        ...ran,
+        ...found,
+        incomplete: found.incomplete ?? whyIncomplete(task, output, input.network),
+      }),
       (error: unknown) => ({ ...ran, changes: [], incomplete: messageOf(error) }),
     );
   } finally {
