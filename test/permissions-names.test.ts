@@ -23,7 +23,13 @@ describe('other spellings of a command', () => {
     'rm -rf src': ['rm -fr src', 'rm -rf -- src'],
     'git push --force *': ['git push origin main --force', 'git -C . push -uf origin'],
     'git reset --hard *': ['git reset HEAD~ --hard', 'git reset -q --hard'],
-    'npm install -g *': ['npm i x --global'],
+    'npm install -g *': ['npm i x --global', 'npm isntall -g x'],
+    'npm publish *': ['npm pub', 'npm pu --access public', 'npm -w a publi'],
+    'npm dist-tag *': ['npm distTag ls', 'npm dist-tags ls'],
+    'npm run deploy *': ['npm run-s deploy', 'npm runScript deploy'],
+    'git push *': ['npm exe -- git push'],
+    'gem push *': ['gem pu a.gem'],
+    'composer remove *': ['composer rem a/b'],
   };
 
   test.for(Object.entries(same))(
@@ -59,6 +65,37 @@ describe('other spellings of a command', () => {
       'node x.js -e',
     ];
     expect(await misjudged(commands, 'allow')).toEqual([]);
+  });
+});
+
+test('an abbreviation of a destructive command is remembered exactly', async () => {
+  const { check } = await project();
+  expect((await check('npm unp a')).similar).toEqual([allow({ command: 'npm unp a' })]);
+});
+
+describe('a misspelt effect', () => {
+  const mode = 'full-access';
+
+  test.for(['netwrk', 'Network', 'networks'])(
+    'in a deny rule on %s asks, and names the rule',
+    async (effect) => {
+      const { check } = await project({ mode, rules: [deny({ effect })] });
+      const { verdict, because, similar } = await check('make', { network: true });
+      expect([verdict, because.rule, similar]).toEqual(['ask', deny({ effect }), []]);
+      expect((await check('make', { unsandboxed: true })).verdict).toBe('allow');
+    },
+  );
+
+  test('is told from a name that the host also has a rule on', async () => {
+    const { check } = await project({
+      mode,
+      rules: [deny({ effect: 'networks' }), allow({ effect: 'network' })],
+    });
+    expect((await check('make', { network: true })).verdict).toBe('allow');
+  });
+
+  test('with a wildcard is an error at start-up', async () => {
+    await expect(project({ rules: [deny({ effect: 'subagent:*' })] })).rejects.toThrow('with no wildcard');
   });
 });
 

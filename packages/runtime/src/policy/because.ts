@@ -12,6 +12,7 @@ const reasons = {
   denyRule: [2, 'deny', 'A rule denies {rule}.'],
   askRule: [3, 'ask', 'A rule says to ask about {rule}.'],
   couldHide: [3, 'ask', 'Part of this command is not known until it runs, and there is a rule on {rule}.'],
+  misspeltEffect: [3, 'ask', 'There is a rule on {rule}, which may be a misspelling of this action’s name.'],
   alwaysAsk: [3, 'ask', 'This always needs a person’s answer.'],
   secret: [4, 'ask', '{path} may hold secrets.'],
   runsCode: [4, 'ask', 'Other tools run what is written to {path}.'],

@@ -2,6 +2,7 @@ import type { Effect, EffectOf } from '@countersign/protocol';
 import { isInside } from '../workspace/paths.ts';
 import type { Reason } from './because.ts';
 import { type Groups, matchCommand, matchFile, matchHost, pick } from './match.ts';
+import { isSlipFor } from './misspelling.ts';
 import type { Policy } from './policy.ts';
 import { protectionOf } from './protected.ts';
 import type { Match } from './rule-set.ts';
@@ -14,6 +15,8 @@ export interface Facts {
   matches: readonly Match[];
   /** A deny or ask rule that the part of it which is not known could turn out to match. */
   hiddenFrom?: Match;
+  /** A deny or ask rule that misses its name by one slip. */
+  misspeltIn?: Match;
   alwaysAsk?: boolean;
   /** Why its file is protected, unless an allow rule names that file. */
   protection?: Reason;
@@ -135,11 +138,21 @@ function allowedWithCommands(name: string, { groups, effects }: CallRules): Matc
   return found.includes(undefined) ? undefined : found[0];
 }
 
+/** Effects have no list to check a rule against, and a host whose own rule has this very name has told the two apart. */
+function misspellingOf(name: string, matches: readonly Match[], { groups }: CallRules): Match | undefined {
+  if (matches.some(({ source }) => source === 'host')) return undefined;
+  const near = groups.flatMap(({ effectGuards }) =>
+    effectGuards.filter(({ rule }) => isSlipFor(rule.effect ?? '', name)),
+  );
+  return pick(near, 'deny') ?? pick(near, 'ask');
+}
+
 function customFacts(effect: EffectOf<'custom'>, rules: CallRules): Facts {
   const { name, alwaysAsk, escalation } = effect;
   const matches = rules.groups.flatMap((group) => group.effects.get(name) ?? []);
   return {
     matches,
+    misspeltIn: misspellingOf(name, matches, rules),
     alwaysAsk,
     allowedBy:
       pick(matches, 'allow') ??

@@ -1,5 +1,5 @@
 /** `readFile`, `read-file` and `read_file` are one name to whoever writes it from memory. */
-const wordsOf = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|[-./]/g, '_').toLowerCase();
+const wordsOf = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|[-./ ]/g, '_').toLowerCase();
 
 /**
  * Whether one letter is missing, added, wrong or swapped with the next. Names that differ in a digit or in the first
@@ -24,7 +24,7 @@ function partOf(name: string, pattern: string): string {
 /** Whether a rule's `tool` is this name, or a pattern such as `mcp:tracker:*` that it falls under. */
 export const spellsOut = (written: string, tool: string): boolean => partOf(tool, written) === written;
 
-/** Whether a rule's `tool` misses this name by one slip. Other patterns than `family:*` are taken as meant. */
+/** Whether a rule's `tool` or `effect` misses this name by one slip. Other patterns than `family:*` are taken as meant. */
 export function isSlipFor(written: string, tool: string): boolean {
   if (spellsOut(written, tool) || written.replace(/:\*$/, '').includes('*')) return false;
   return isOneSlip(wordsOf(written), wordsOf(partOf(tool, written)));

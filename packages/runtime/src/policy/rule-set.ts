@@ -39,6 +39,8 @@ export interface RuleGroup {
   whole: Match[];
   readOnlyCommands: Match[];
   effects: Map<string, Match[]>;
+  /** The deny and ask rules on effects. */
+  effectGuards: Match[];
   commands: CommandNode;
   /** The deny and ask rules on commands whose flags may stand in any order, by the head of the command. */
   flagGuards: Map<string, { sorted: Sorted; open: boolean; match: Match }[]>;
@@ -118,12 +120,22 @@ function fileHost(group: RuleGroup, host: string, match: Match): void {
   group.hosts.addWildcard(wildcard + normaliseHost(ascii), match);
 }
 
+function fileEffect(group: RuleGroup, effect: string, match: Match): void {
+  group.effects.set(effect, [...(group.effects.get(effect) ?? []), match]);
+  if (match.rule.action === 'allow') return;
+  // A rule that is already stored must still load.
+  if (match.source === 'host' && effect.includes('*')) {
+    throw new Error('it is one name, with no wildcard. For all effects of a tool, use tool');
+  }
+  group.effectGuards.push(match);
+}
+
 function fileRule(group: RuleGroup, match: Match): void {
   const { command, path, host, effect, readOnlyCommands } = match.rule;
   if (command !== undefined) fileCommand(group, command, match);
   else if (path !== undefined) filePath(group, path, match);
   else if (host !== undefined) fileHost(group, host, match);
-  else if (effect !== undefined) group.effects.set(effect, [...(group.effects.get(effect) ?? []), match]);
+  else if (effect !== undefined) fileEffect(group, effect, match);
   else group[readOnlyCommands ? 'readOnlyCommands' : 'whole'].push(match);
 }
 
@@ -173,6 +185,7 @@ export function compileRules(rules: readonly Rule[], source: RuleSource): RuleSe
         whole: [],
         readOnlyCommands: [],
         effects: new Map(),
+        effectGuards: [],
         commands: commandNode(),
         flagGuards: new Map(),
         hosts: new GlobIndex(),

@@ -6,10 +6,8 @@ import { pick } from './match.ts';
 /** The verdict table, for one effect. The first step that applies decides. */
 export function verdictOn(effect: Effect, rules: CallRules): Finding {
   const { mode, outsideReads } = rules.policy;
-  const { refusal, matches, hiddenFrom, alwaysAsk, protection, outside, allowedBy, otherwise } = factsOf(
-    effect,
-    rules,
-  );
+  const { refusal, matches, hiddenFrom, misspeltIn, alwaysAsk, protection, outside, allowedBy, otherwise } =
+    factsOf(effect, rules);
 
   // 1. What nobody can allow.
   if (mode === 'plan' && !looksOnly(effect) && !alwaysAsk) return finding('planMode');
@@ -24,6 +22,7 @@ export function verdictOn(effect: Effect, rules: CallRules): Finding {
   const askedBy = pick(matches, 'ask') ?? pick(rules.whole, 'ask');
   if (askedBy) return finding('askRule', askedBy);
   if (hiddenFrom) return finding('couldHide', hiddenFrom);
+  if (misspeltIn) return finding('misspeltEffect', misspeltIn);
   if (alwaysAsk) return finding('alwaysAsk');
 
   // 4. A protected file.

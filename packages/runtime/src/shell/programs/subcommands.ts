@@ -1,6 +1,7 @@
 import { type Argument, literal } from '../argument.ts';
 import { type Behaviour, byName, type Program } from '../behaviour.ts';
 import { flagReader } from '../flags.ts';
+import { composerSubcommand, gemSubcommand, npmSubcommand } from './abbreviations.ts';
 import { interpreter } from './interpreters.ts';
 import { mentions } from './mentions.ts';
 import { isDestructive, isVerb, withoutLeadingFlags } from './others.ts';
@@ -15,8 +16,8 @@ interface Subcommands {
   runners?: Record<string, Program>;
   /** The subcommands that run code which they are given. */
   interprets?: RegExp;
-  /** Other names of subcommands. */
-  aliases?: Record<string, string>;
+  /** The subcommand that a first word stands for, if it has other names. */
+  meaning?(word: string): string | undefined;
   /** Whole argument lists that only look. */
   looks?: RegExp;
 }
@@ -27,9 +28,9 @@ const loses = (verbs: readonly Argument[]): boolean =>
 
 /** A program whose first words say what it does. The patterns are tried on those words, joined by spaces. */
 function withSubcommands(table: Subcommands): Program {
-  const { globals = '', groups, interprets, looks } = table;
+  const { globals = '', groups, interprets, meaning, looks } = table;
   const read = flagReader(globals, { inOrder: true });
-  const [runnerOf, aliasOf] = [byName(table.runners ?? {}), byName(table.aliases ?? {})];
+  const runnerOf = byName(table.runners ?? {});
   return (args, name): Behaviour => {
     const spellings = withoutLeadingFlags([literal(name)], args);
     const verbs: Argument[] = [];
@@ -42,8 +43,8 @@ function withSubcommands(table: Subcommands): Program {
       const [verb, ...after] = flags.operands;
       isClear &&= flags.allKnown && isVerb(verb);
       if (!verb) break;
-      const alias = verbs.length === 0 ? aliasOf.get(verb.text) : undefined;
-      verbs.push(alias ? literal(alias) : verb);
+      const meant = verbs.length === 0 && verb.known ? meaning?.(verb.text) : undefined;
+      verbs.push(meant && meant !== verb.text ? literal(meant) : verb);
       subcommand = verbs.map(({ text }) => text).join(' ');
       rest = after;
       const head = [literal(name), ...verbs];
@@ -88,13 +89,14 @@ const pythonRunner = wrapper(
   --python= --package= --project= --from= --spec= --env-file< --directory=`,
   { wraps: 'runner', enters: '--directory' },
 );
-const installs = {
+const installs = byName({
   'i in add': 'install',
   'un r rm remove': 'uninstall',
   'run-script rum urn': 'run',
   't tst': 'test',
   x: 'exec',
-};
+});
+const commonGlobals = '-qvy -fp= --quiet --verbose --offline --locked';
 const packageGroups = /^(run|config|cache|pkg|global|store|workspaces|pm|create|init)$/;
 
 /** Tools whose first argument is a path or a pattern, and never a subcommand. */
@@ -107,7 +109,7 @@ export const subcommands: Map<string, Program> = byName({
       '-gsq -wC= --global --silent --quiet --workspaces --if-present --workspace= --prefix= --loglevel=',
     groups: packageGroups,
     runners: { exec: npx },
-    aliases: installs,
+    meaning: npmSubcommand,
     looks: /^(root|prefix)( -g| --global)?$|^(ls|list)( (--depth[= ]\d+|--all|--json|@?\w[\w./-]*))*$/,
   }),
   'pnpm yarn': withSubcommands({
@@ -115,7 +117,7 @@ export const subcommands: Map<string, Program> = byName({
     groups: new RegExp(`${packageGroups.source}|^workspace( \\S+( run)?)?$`),
     runners: { 'exec dlx': npx },
     interprets: /(^| )(node|tsx|ts-node|zx|foreach)$/,
-    aliases: installs,
+    meaning: (word) => installs.get(word),
   }),
   bun: withSubcommands({ groups: packageGroups, runners: { x: npx }, interprets: /\.|^(repl|exec)$/ }),
   deno: withSubcommands({ groups: /^task$/, interprets: /\.|^(run|eval|repl|serve)$/ }),
@@ -168,9 +170,9 @@ export const subcommands: Map<string, Program> = byName({
     globals: '--project=',
     groups: /^(?!.*\b(list|show|describe)$)\S+( \S+){0,4}$/,
   }),
-  [`cargo rustup gem composer swift bazel turbo nx terraform tofu pulumi
-    brew apt apt-get dnf yum apk systemctl svn hg`]: withSubcommands({
-    globals: '-qvy -fp= --quiet --verbose --offline --locked',
-  }),
+  gem: withSubcommands({ globals: commonGlobals, meaning: gemSubcommand }),
+  composer: withSubcommands({ globals: commonGlobals, meaning: composerSubcommand }),
+  [`cargo rustup swift bazel turbo nx terraform tofu pulumi
+    brew apt apt-get dnf yum apk systemctl svn hg`]: withSubcommands({ globals: commonGlobals }),
   [plain]: (args): Behaviour => ({ files: mentions(args), stem: 1 }),
 });
