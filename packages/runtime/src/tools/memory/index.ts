@@ -11,7 +11,7 @@ import { defineTool } from '../define-tool.ts';
 import type { Plan, ToolContext } from '../tool.ts';
 import type { Toolset } from '../toolset.ts';
 import { truncate } from '../truncate.ts';
-import { changeSection, isHeading } from './sections.ts';
+import { changeSection, withoutHeading } from './sections.ts';
 
 /** Memory is part of every prompt. */
 const maxMemoryBytes = 64_000;
@@ -108,11 +108,7 @@ const updateMemory = defineTool({
   output: savedOutput,
   plan({ content, section }, context) {
     const title = section.trim().replace(/^#+ +/, '');
-    const lines = toLf(content).trim().split('\n');
-    const body = lines
-      .slice(isHeading(lines[0] ?? '', title) ? 1 : 0)
-      .join('\n')
-      .trim();
+    const body = withoutHeading(toLf(content), title);
     return planSaving(
       context,
       say('memory.update', 'Update {section} in memory', { section: title }),

@@ -53,6 +53,20 @@ test('headings and an open code block stay inside the section that brought them'
   expect(read(path)).toBe('## A\n\ntwo\n\n## B\nmine\n');
 });
 
+test.for([
+  ['an underlined heading', '## A\nold\n\n', 'B\n---\nmine\n'],
+  ['a heading with a tab and closing marks', '## A ##\nold\n\n', '##\tB ##\nmine\n'],
+  ['code on one line', '## A\n```make``` builds\n\n', '## B\n```\nmine\n```\n'],
+  ['a code block in a list', '## A\n- x\n  ```sh\n# comment\n  ```\n\n', '## B\nmine\n'],
+  ['a code block that is never closed', '## A\n```sh\nmake\n\n', '## B\nmine\n'],
+])("the user's next section stays, and is found, after %s", async ([, first, next]) => {
+  const { session, read } = await fixture({ files: { [path]: first + next }, mode: 'full-access' });
+  await session.call('update_memory', { section: 'A', content: 'new' });
+  expect(read(path)).toBe(`${first.split('\n')[0]}\n\nnew\n\n${next}`);
+  await session.call('update_memory', { section: 'B', content: 'theirs' });
+  expect(read(path)).not.toContain('mine');
+});
+
 test('notes and memory have limits', async () => {
   const { session } = await fixture({ files: { [path]: 'x'.repeat(63_990) }, mode: 'full-access' });
   expect((await session.call('memory_append', { note: 'x'.repeat(1001) })).error?.message).toContain('1000');

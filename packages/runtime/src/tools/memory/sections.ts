@@ -1,66 +1,80 @@
-interface Section {
-  /** Indexes of its heading, and of the line after its last. */
+interface Heading {
+  /** Indexes of its first line, and of the line after its last. */
   start: number;
   end: number;
-  /** A heading of this level or above ends it. */
   level: number;
+  title: string;
 }
 
 /** A top heading is the title of the file, and does not own the sections under it. */
 const topSectionLevel = 2;
 
-/** The level of each line's heading, or 0. What looks like a heading in a code block is none. */
-function outlineOf(lines: string[]): { levels: number[]; openFence?: string } {
-  let fence: string | undefined;
-  const levels = lines.map((line) => {
-    const mark = /^(`{3,}|~{3,})/.exec(line)?.[1];
-    if (mark && (!fence || mark.startsWith(fence))) fence = fence ? undefined : mark;
-    return (!fence && /^(#+) /.exec(line)?.[1]?.length) || 0;
-  });
-  return { levels, openFence: fence };
+const rankOf = ({ level }: Heading): number => Math.max(level, topSectionLevel);
+
+/** `## Title`, or a title with a line under it. What is indented belongs to a list, as the lines of a note do. */
+function headingAt(lines: string[], start: number): Heading | undefined {
+  const [before = '', line = '', after = ''] = [lines[start - 1], lines[start], lines[start + 1]];
+  const [, marks, rest = ''] = /^(#+)([ \t].*)/.exec(line.trimEnd()) ?? [];
+  if (marks)
+    return { start, end: start + 1, level: marks.length, title: rest.replace(/[ \t]#+$/, '').trim() };
+  const isUnderlined =
+    /^(=+|--+)$/.test(after.trimEnd()) && /^(?![-*+>] )\S/.test(line) && before.trim() === '';
+  if (!isUnderlined) return undefined;
+  return { start, end: start + 2, level: after.startsWith('=') ? 1 : 2, title: line.trim() };
 }
 
-function findSection(lines: string[], title: string): Section | undefined {
-  const { levels } = outlineOf(lines);
-  // A subsection may have the same title as a section.
-  const [start] = lines
-    .flatMap((line, index) => (levels[index] && isHeading(line, title) ? index : []))
-    .sort((a, b) => Math.max(levels[a] ?? 0, topSectionLevel) - Math.max(levels[b] ?? 0, topSectionLevel));
-  if (start === undefined) return undefined;
-  const level = Math.max(levels[start] ?? 0, topSectionLevel);
-  const end = levels.findIndex((other, index) => index > start && other > 0 && other <= level);
-  return { start, end: end === -1 ? lines.length : end, level };
+/** What looks like a heading in a code block is none. `open` is a block that is never closed. */
+function outlineOf(lines: string[]): { headings: Heading[]; open?: { fence: string; hidden: Heading[] } } {
+  const headings: Heading[] = [];
+  let open: { fence: string; hidden: Heading[] } | undefined;
+  for (const [index, line] of lines.entries()) {
+    const fence = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
+    if (fence && !open) open = { fence, hidden: [] };
+    else if (open && fence?.startsWith(open.fence) && fence === line.trim()) open = undefined;
+    else (open?.hidden ?? headings).push(...[headingAt(lines, index) ?? []].flat());
+  }
+  return { headings, open };
 }
+
+const isTitled = (heading: Heading, title: string): boolean =>
+  heading.title.toLowerCase() === title.toLowerCase();
 
 /** Keeps a body in its section: a high heading would end it early, and an open code block would swallow the next. */
-function nested(body: string, level: number): string {
+function nested(body: string, rank: number): string {
   const lines = body.split('\n');
-  const { levels, openFence = [] } = outlineOf(lines);
-  const highest = levels.reduce((least, each) => (each ? Math.min(least, each) : least), level + 1);
-  const deeper = '#'.repeat(level + 1 - highest);
-  return lines
-    .map((line, index) => (levels[index] ? deeper + line : line))
-    .concat(openFence)
-    .join('\n');
+  const { headings, open } = outlineOf(lines);
+  const deeper = rank + 1 - headings.reduce((least, { level }) => Math.min(least, level), rank + 1);
+  for (const { start, end, level, title } of deeper > 0 ? headings.toReversed() : []) {
+    lines.splice(start, end - start, `${'#'.repeat(level + deeper)} ${title}`);
+  }
+  return lines.concat(open?.fence ?? []).join('\n');
 }
 
-export function isHeading(line: string, title: string): boolean {
-  return /^#+ /.test(line) && line.replace(/^#+/, '').trim().toLowerCase() === title.toLowerCase();
+/** A model may repeat the heading of the section at the start of its text. */
+export function withoutHeading(text: string, title: string): string {
+  const lines = text.trim().split('\n');
+  const heading = headingAt(lines, 0);
+  return lines
+    .slice(heading && isTitled(heading, title) ? heading.end : 0)
+    .join('\n')
+    .trim();
 }
 
 /** Changes the body of one section of a Markdown text with LF endings, or adds the section at the end. */
 export function changeSection(text: string, title: string, change: (body: string) => string): string {
   const lines = text.split('\n');
-  const section = findSection(lines, title);
-  if (!section) {
+  const outline = outlineOf(lines);
+  // A code block that the user forgot to close must not make all later sections a part of the one that is replaced.
+  const headings = outline.headings.concat(outline.open?.hidden ?? []);
+  // A subsection may have the same title as a section.
+  const [heading] = headings.filter((each) => isTitled(each, title)).sort((a, b) => rankOf(a) - rankOf(b));
+  if (!heading) {
     const gap = text === '' || text.endsWith('\n\n') ? '' : text.endsWith('\n') ? '\n' : '\n\n';
     return `${text}${gap}## ${title}\n\n${nested(change(''), topSectionLevel)}\n`;
   }
-  const body = lines
-    .slice(section.start + 1, section.end)
-    .join('\n')
-    .replace(/^\n+/, '')
-    .trimEnd();
-  const changed = nested(change(body), section.level);
-  return [...lines.slice(0, section.start + 1), '', changed, '', ...lines.slice(section.end)].join('\n');
+  const rank = rankOf(heading);
+  const end =
+    headings.find(({ start, level }) => start > heading.start && level <= rank)?.start ?? lines.length;
+  const body = lines.slice(heading.end, end).join('\n').replace(/^\n+/, '').trimEnd();
+  return [...lines.slice(0, heading.end), '', nested(change(body), rank), '', ...lines.slice(end)].join('\n');
 }
