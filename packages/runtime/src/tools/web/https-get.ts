@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { get } from 'node:https';
 import { isIP, type LookupFunction } from 'node:net';
 import { PassThrough, pipeline, type Transform } from 'node:stream';
-import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
+import { constants, createBrotliDecompress, createUnzip, createZstdDecompress } from 'node:zlib';
 import { CountersignError, messageOf } from '../../countersign-error.ts';
 import { hostOf, isPublicAddress } from './address.ts';
 import type { WebSettings } from './options.ts';
@@ -15,13 +15,17 @@ const headers = {
   'accept-encoding': 'gzip, br',
 };
 
+/** As in browsers. A site's cookies and security policy alone can pass Node's 16 KB. */
+const maxHeaderSize = 2 ** 18;
+
 const unzip = (): Transform => createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
 
 const decompressors = new Map<string, () => Transform>([
-  ['identity', () => new PassThrough()],
   ['gzip', unzip],
+  ['x-gzip', unzip],
   ['deflate', unzip],
   ['br', createBrotliDecompress],
+  ['zstd', createZstdDecompress],
 ]);
 
 /** The start of a response, decompressed. */
@@ -48,7 +52,15 @@ export async function httpsGet(
         ),
       );
     // No shared agent: the process's own may go through a proxy, which would look the name up again.
-    const options = { headers, lookup, signal, ca: settings.ca, agent: false, autoSelectFamily: true };
+    const options = {
+      headers,
+      maxHeaderSize,
+      lookup,
+      signal,
+      ca: settings.ca,
+      agent: false,
+      autoSelectFamily: true,
+    };
     return await new Promise((resolve, reject) => get(url, options, resolve).on('error', reject));
   } catch (error) {
     throw networkError(`Could not reach ${url.host}`, error);
@@ -67,12 +79,12 @@ async function checkedAddresses(url: URL, { resolve, internalHosts }: WebSetting
 }
 
 export async function readBody(response: IncomingMessage, maxBytes: number): Promise<Body> {
-  const encoding = response.headers['content-encoding']?.toLowerCase() || 'identity';
+  const encoding = response.headers['content-encoding']?.toLowerCase() ?? '';
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    const decompressor = decompressors.get(encoding);
-    if (!decompressor) throw new Error(`its encoding, ${encoding}, is not supported`);
+    // Servers also write `none` or a charset there, which browsers pass over.
+    const decompressor = decompressors.get(encoding) ?? (() => new PassThrough());
     // An error anywhere in the pipeline also ends the loop.
     for await (const chunk of pipeline(response, decompressor(), () => {})) {
       chunks.push(chunk);

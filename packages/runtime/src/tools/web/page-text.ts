@@ -47,6 +47,7 @@ function parseType(header = ''): MIMEType {
 
 function markdownOf(html: string, url: string): PageText {
   let title: string | undefined;
+  let forward: string | undefined;
   let base = url;
   const absoluteLinks = createPlugin({
     processAttributes({ name, attributes }) {
@@ -65,11 +66,17 @@ function markdownOf(html: string, url: string): PageText {
     plugins: {
       filter: { exclude: leftOut },
       extraction: {
+        meta: ({ attributes }) => {
+          const target = /^[\d.\s]*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(attributes.content ?? '')?.[1];
+          if (target && attributes['http-equiv']?.toLowerCase() === 'refresh')
+            forward ??= URL.parse(target, url)?.href;
+        },
         title: ({ textContent }) => {
           title ??= textContent.trim().slice(0, 300);
         },
       },
     },
   });
-  return { title, text };
+  // Static sites have no other way to redirect, and their page for it is often empty.
+  return { title, text: forward ? `[The page forwards to ${forward}]\n\n${text}`.trimEnd() : text };
 }

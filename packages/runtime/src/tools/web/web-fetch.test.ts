@@ -183,3 +183,19 @@ test('a long page is read in parts that add up', async () => {
   expect(text).toBe(whole);
   expect(site.seen.requests).toHaveLength(3);
 });
+
+test.for([
+  ['x-gzip', gzipSync('<p>Hi'), { 'content-encoding': 'x-gzip' }],
+  ['a charset for an encoding', '<p>Hi', { 'content-encoding': 'UTF-8' }],
+  ['large headers', '<p>Hi', { 'content-security-policy': 'x'.repeat(50_000) }],
+])('reads what a browser reads: %s', async ([, body, headers]) => {
+  const site = await httpsSite(page(body, headers));
+  const { fetch } = await browsing();
+  expect((await fetch(site.url())).text).toBe(`${site.url()}\n\nHi`);
+});
+
+test('says where a page forwards to', async () => {
+  const site = await httpsSite(page(`<head><meta http-equiv="Refresh" content="0; URL='v2/'"></head>`));
+  const { fetch } = await browsing();
+  expect((await fetch(site.url('/docs/'))).text).toContain(`forwards to ${site.url('/docs/v2/')}]`);
+});
