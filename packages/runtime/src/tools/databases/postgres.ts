@@ -17,6 +17,14 @@ const parsers: Record<number, (text: string) => unknown> = {
 };
 const types = { getTypeParser: (id: number): unknown => parsers[id] ?? String };
 
+/** A SELECT and a COPY count rows too. */
+const changingCommands = ['INSERT', 'UPDATE', 'DELETE', 'MERGE'];
+
+/** The server says apart from its message which key it was, or which column may have been meant. */
+function withAdvice({ message, detail, hint }: Error & { detail?: string; hint?: string }): Error {
+  return new Error([message, detail, hint].filter(Boolean).join('\n'));
+}
+
 export async function queryPostgres({
   target,
   sql,
@@ -57,15 +65,17 @@ export async function queryPostgres({
       types,
     } as QueryArrayConfig);
     const rows = new RowCollector(maxRows);
-    const { fields, rowCount } = await new Promise<Outcome>((resolve, reject) => {
+    const { fields, rowCount, command } = await new Promise<Outcome>((resolve, reject) => {
       query.on('row', (row, result) => {
         // A write must run to its end, even if nobody reads the rows that it returns.
         if (!rows.add(row) && !writable && result) resolve(result);
       });
-      client.query(query.on('end', resolve).on('error', reject));
+      client.query(query.on('end', resolve).on('error', (error) => reject(withAdvice(error))));
     });
     const table = rows.table(fields.map(({ name }) => name));
-    return fields.length === 0 && rowCount !== null ? { ...table, changes: rowCount } : table;
+    return fields.length === 0 && rowCount !== null && changingCommands.includes(command)
+      ? { ...table, changes: rowCount }
+      : table;
   } finally {
     await client.end();
   }

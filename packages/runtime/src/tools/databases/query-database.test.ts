@@ -107,6 +107,12 @@ describe.each(Object.entries(dialects))('%s', (kind, { blob, escapes }) => {
     expect(existsSync(outfile)).toBe(false);
   });
 
+  test('does not pretend to begin or roll back a transaction', async () => {
+    const { change } = await connected(kind);
+    for (const sql of ['BEGIN;', '/* safe */ start transaction', 'rollback'])
+      expect((await change(sql)).error?.code).toBe('no-transactions');
+  });
+
   test('a huge result is cut without being read to its end', async () => {
     const { ask } = await connected(kind, { sql: { maxRows: 3 } });
     const sql = kind === 'postgres' ? 'select generate_series(1, 1e12) * 0 + 1 = 1' : manyRows(16);
@@ -114,6 +120,12 @@ describe.each(Object.entries(dialects))('%s', (kind, { blob, escapes }) => {
     expect((await ask(sql)).data).toMatchObject({ rows: [row, row, row], truncated: true });
     expect((await ask('select 1')).status).toBe('done');
   });
+});
+
+test('PostgreSQL gives its hints, and counts as changed only what was', async () => {
+  const { change } = await connected('postgres');
+  expect((await change('select relnam from pg_class')).text).toContain('"pg_class.relname"');
+  expect((await change('select from pg_class')).text).toBe('Done.');
 });
 
 test('a PostgreSQL superuser only reads through a read-only connection', async () => {

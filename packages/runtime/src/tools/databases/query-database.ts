@@ -6,6 +6,7 @@ import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
 import type { Connection, Limits } from './options.ts';
 import { type QueryPool, queryOutput, queryResultSchema, statementSchema } from './query.ts';
+import { assertNoTransaction } from './statement.ts';
 
 const dialects = { sqlite: 'SQLite', postgres: 'PostgreSQL', mysql: 'MySQL' };
 
@@ -38,6 +39,7 @@ export function queryDatabase(pool: QueryPool, limits: Limits, connections: Map<
         );
       }
       const { writable } = connection;
+      if (writable) assertNoTransaction(query);
       return {
         summary: writable
           ? say('database.write', 'Run a statement that may change {database}', { database })

@@ -28,8 +28,10 @@ export function queryOutput(data: QueryResult): ToolOutput<QueryResult> {
   const count = (n: number): string => `${n} ${n === 1 ? 'row' : 'rows'}`;
   if (columns.length === 0)
     return { text: changes === undefined ? 'Done.' : `Changed ${count(changes)}.`, data };
-  const ending = truncated
-    ? `[Cut after ${count(rows.length)}. Narrow the query, or page with LIMIT and OFFSET.]`
-    : `(${count(rows.length)})`;
+  const advice =
+    rows.length > 0
+      ? 'Narrow the query, or page with LIMIT and OFFSET.'
+      : 'The first row is too large: select fewer columns, or a part of each.';
+  const ending = truncated ? `[Cut after ${count(rows.length)}. ${advice}]` : `(${count(rows.length)})`;
   return { text: [...[columns, ...rows].map((row) => JSON.stringify(row)), ending].join('\n'), data };
 }

@@ -103,3 +103,9 @@ test('a path rule holds, and a file that is missing or no database is a clear er
   expect((await read('a.txt')).error?.message).toContain('not a database');
   expect(readdirSync(workspace)).not.toContain('missing.db');
 });
+
+test('says so when not even one row fits', async () => {
+  const { session } = await shop();
+  const query = `select ${Array(12).fill('hex(zeroblob(5000))')}`;
+  expect((await session.call('read_sqlite', { path: 'shop.db', query })).text).toContain('fewer columns');
+});

@@ -6,10 +6,22 @@ import { CountersignError } from '../../countersign-error.ts';
  */
 const filler = /^(?:[\s(;]|--[^\r\n]*(?:\r?\n|$)|\/\*(?!M?!)(?:(?!\/\*|\*\/)[\s\S])*\*\/)*/;
 
+/** MariaDB's `BEGIN NOT ATOMIC` is one whole statement. */
+const transactionControl =
+  /^(begin(?!\s+not\b)|start\s+transaction|commit|end|rollback|abort|savepoint|release|set\s+autocommit)\b/i;
 const readingWords = ['select', 'with', 'values', 'table', 'show', 'explain', 'describe', 'desc'];
 
 export function withoutLeadingFiller(sql: string): string {
   return sql.replace(filler, '');
+}
+
+/** A BEGIN that succeeded would let a model try out a DELETE, in the belief that it can roll it back. */
+export function assertNoTransaction(sql: string): void {
+  if (!transactionControl.test(withoutLeadingFiller(sql))) return;
+  throw new CountersignError(
+    'no-transactions',
+    'There are no transactions: each statement has a connection of its own, commits at once and cannot be rolled back.',
+  );
 }
 
 /**
