@@ -55,6 +55,9 @@ const languages: Record<ArtifactKind, Language> = {
 
 /** What a model sent, as it should be saved: decoded if it was encoded as a whole, and known to compile. */
 export async function checkedContent({ kind, content, offer }: Source): Promise<string> {
+  if (content.trimStart().startsWith('```')) {
+    throw compileError('The content is in a code fence. Send the source alone.', content);
+  }
   const { isEncoded, check } = languages[kind];
   const decoded = !content.includes('<') && isEncoded(content) ? decodeHTMLStrict(content) : content;
   await check(decoded, offer);

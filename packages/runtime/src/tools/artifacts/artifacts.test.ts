@@ -126,6 +126,7 @@ test('a compile error goes back with its line, and nothing is saved', async () =
     ['jsx', `export { default } from "${workspace}/secret.js"`, /^Line 1: .* cannot be imported/],
     ['jsx', 'function App() { return <p /> }', /export default/],
     ['mermaid', 'graph TD\n  A --> B\n  B -->> [', /^Line 3: /],
+    ['jsx', '```jsx\nexport default () => null;\n```', /code fence/],
     ['svg', '<p>no drawing</p>', /no <svg>/],
     ['tsx', `export default ${'('.repeat(50_000)}`, /stack/],
   ] as const;

@@ -58,6 +58,8 @@ test('bad or unbounded input is an error that names the cause', async () => {
     ['json', { text: '['.repeat(20_000) + ']'.repeat(20_000) }, 'more than 64 levels'],
     ['json', { text: '{"a":1}', pointer: '/constructor' }, 'Keys there include: a'],
     ['time', { time: '2024-02-30T00:00:00Z' }, 'ISO'],
+    ['time', { time: '2024-02-01' }, 'with seconds and an offset'],
+    ['time', { time: 1_700_000_000_000 }, 'not milliseconds'],
     ['time', { time_zone: 'Mars/Olympus' }, 'not a time zone'],
   ];
   for (const [tool, input, expected] of errors)

@@ -5,7 +5,13 @@ import { defineTool } from '../define-tool.ts';
 import { purePlan } from './pure-tool.ts';
 
 /** The years 1 to 9999. */
-const unixSeconds = z.number().min(-62_135_596_800).max(253_402_300_799);
+const unixSeconds = z
+  .number()
+  .min(-62_135_596_800)
+  .max(253_402_300_799, 'Expected seconds, not milliseconds');
+
+const expected =
+  'Expected an ISO 8601 time with seconds and an offset, such as 2027-01-31T09:00:00Z, or Unix seconds';
 
 function localTime(date: Date, timeZone: string): string {
   try {
@@ -29,9 +35,7 @@ export const timeTool = defineTool({
   guide: "Call it for today's date or to convert between zones; never assume either.",
   input: z.strictObject({
     time: z
-      .union([z.iso.datetime({ offset: true }), unixSeconds], {
-        error: 'Expected an ISO 8601 time with seconds and an offset, or Unix seconds',
-      })
+      .union([z.iso.datetime({ offset: true, error: expected }), unixSeconds], { error: expected })
       .optional()
       .describe('An ISO 8601 time with an offset, or Unix seconds. Defaults to now'),
     time_zone: z.string().max(100).default('UTC').describe('An IANA name, such as Asia/Tokyo'),
