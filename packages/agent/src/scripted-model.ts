@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { modelNameOf } from '@countersign/runtime/external';
 import type { LanguageModel } from 'ai';
-import { modelNameOf } from './prompt/model-tools.ts';
 import { asideKey } from './prompt/transcript.ts';
 
 type Model = Extract<LanguageModel, { specificationVersion: 'v4' }>;

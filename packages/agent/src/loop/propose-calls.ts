@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, type ToolInfo } from '@countersign/runtime';
+import { modelNameOf } from '@countersign/runtime/external';
 import type { ModelMessage, ToolSet, TypedToolCall } from 'ai';
-import { modelNameOf } from '../prompt/model-tools.ts';
 import type { Entry, ProposedCall, Round } from './entry.ts';
 
 const overCap = 'Not run: the turn reached its limit of tool calls. Repeat it if the person lets you go on.';
