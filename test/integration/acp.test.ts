@@ -21,6 +21,7 @@ const settings = {
   model: { catalogRefresh: false },
   memory: { enableManagedAutoMemory: false },
   ui: { enableFollowupSuggestions: false },
+  permissions: { ask: ['Read'] },
   security: { auth: { selectedType: 'openai' } },
 };
 const switches = {
@@ -46,11 +47,14 @@ async function startQwen(cwd: string, modelUrl: string) {
   return { stream: ndJsonStream(Writable.toWeb(qwen.stdin), Readable.toWeb(qwen.stdout)), reached };
 }
 
-test("Qwen Code's edit waits for a yes in the browser, and its commands meet our rules", async () => {
+test("Qwen Code's edit waits for a yes in the browser, and its reads and commands meet our rules", async () => {
   const before = 'export const greeting = "Hullo";\n';
   const { runtime, session, workspace, read } = await fixture({
-    files: { 'greeting.js': before },
-    rules: [{ action: 'deny', command: 'rm *' }],
+    files: { 'greeting.js': before, 'private/notes.txt': 'The vault is under the stairs.' },
+    rules: [
+      { action: 'deny', command: 'rm *' },
+      { action: 'deny', path: 'private/**' },
+    ],
   });
   const file_path = join(workspace, 'greeting.js');
   const model = await mockModel(
@@ -58,6 +62,7 @@ test("Qwen Code's edit waits for a yes in the browser, and its commands meet our
       { calls: [['read_file', { file_path }]] },
       { calls: [['edit', { file_path, old_string: 'Hullo', new_string: 'Hello' }]] },
       { text: 'It is spelt right now.' },
+      { calls: [['read_file', { file_path: join(workspace, 'private/notes.txt') }]] },
       { calls: [['run_shell_command', { command: 'rm greeting.js', is_background: false }]] },
       { calls: [['run_shell_command', { command: 'touch made', is_background: false }]] },
     ),
@@ -85,6 +90,9 @@ test("Qwen Code's edit waits for a yes in the browser, and its commands meet our
       await button('Allow').click();
       expect((await fixing).stopReason).toBe('end_turn');
       expect(read('greeting.js')).toBe(before.replace('Hullo', 'Hello'));
+
+      await prompt('Read my notes');
+      await page.getByText('A rule denies “private/**”.').waitFor();
 
       await prompt('Tidy up');
       await page.getByText('A rule denies “rm *”.').waitFor();

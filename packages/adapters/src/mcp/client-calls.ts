@@ -5,7 +5,7 @@ import { fingerprintOf } from '@countersign/runtime/external';
 export interface Pace {
   /** How often a client that asked for progress hears of an open call. */
   progressMs: number;
-  /** How long a client that did not is kept waiting, before it is told to call again. */
+  /** How long any other client is kept waiting, before it is told to call again. */
   patienceMs: number;
 }
 
@@ -29,13 +29,19 @@ const callAgain =
 const endedMeanwhile =
   'This is the result of the call that was left open, which has ended since. Nothing new was run.';
 
+/** The protocol has one notice for a cancel and for a timeout. Only its words tell them apart. */
+const isTimeout = (reason: unknown): boolean =>
+  typeof reason === 'string' && /timed out|timeout/i.test(reason);
+
 /** The calls of one MCP client, which is kept from timing out while a person thinks. */
 export class ClientCalls {
   readonly #session: Session;
   readonly #pace: Pace;
   readonly #open = new Set<OpenCall>();
-  /** Calls whose client was told to call again, by their tool and input. */
+  /** Calls whose client timed out or was told to call again, by their tool and input. */
   readonly #parked = new Map<string, OpenCall[]>();
+  /** False once the client has timed out, as the SDKs do unless they are told to restart their timer on progress. */
+  #progressHelps = true;
 
   constructor(session: Session, pace: Pace) {
     this.#session = session;
@@ -50,9 +56,17 @@ export class ClientCalls {
       return { ...result, text: `${endedMeanwhile}\n\n${result.text}` };
     }
     using request = new DisposableStack();
-    const cancel = (): void => call.cancellation.abort();
-    signal.addEventListener('abort', cancel);
-    request.defer(() => signal.removeEventListener('abort', cancel));
+    const patience = Promise.withResolvers<undefined>();
+    const giveUp = (): void => patience.resolve(undefined);
+    const onAbort = (): void => {
+      if (isTimeout(signal.reason)) {
+        // Nobody chose to stop, so the question stays for the model's next try.
+        this.#progressHelps = false;
+        giveUp();
+      } else call.cancellation.abort();
+    };
+    signal.addEventListener('abort', onAbort);
+    request.defer(() => signal.removeEventListener('abort', onAbort));
     if (report) {
       // A client that has gone hears nothing, and its signal ends the call.
       const beat = (): void =>
@@ -60,13 +74,9 @@ export class ClientCalls {
           .then(report)
           .catch(() => {});
       request.adopt(setInterval(beat, this.#pace.progressMs), clearInterval);
-      return await call.ended;
     }
-    const patience = Promise.withResolvers<undefined>();
-    request.adopt(
-      setTimeout(() => patience.resolve(undefined), this.#pace.patienceMs),
-      clearTimeout,
-    );
+    if (!report || !this.#progressHelps)
+      request.adopt(setTimeout(giveUp, this.#pace.patienceMs), clearTimeout);
     return (await Promise.race([call.ended, patience.promise])) ?? this.#park(tool, input, call);
   }
 

@@ -95,6 +95,17 @@ describe.each(['newer', 'older'] as const)('a client of the %s generation', (gen
     expect((await session.history()).calls).toHaveLength(1);
   });
 
+  test('that times out in spite of progress keeps its question, and is told to call again from then on', async () => {
+    const { call, answer, session, question, read } = await setUp({ patienceMs: 1 });
+    const onprogress = vi.fn();
+    await expect(call('write_file', write, { onprogress, timeout: 20 })).rejects.toThrow('timed out');
+    const { callId } = await question();
+    expect((await call('write_file', write, { onprogress })).content[0].text).toContain('still open');
+    await answer();
+    await expect.poll(async () => (await session.getCall(callId)).status).toBe('done');
+    expect([(await session.history()).calls.length, read(write.path)]).toEqual([1, write.content]);
+  });
+
   test('takes its question back when it cancels, or goes', async () => {
     const { call, question, session, service, input, written } = await setUp();
     const abort = new AbortController();
