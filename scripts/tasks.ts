@@ -24,7 +24,6 @@ const install = (): Promise<void> =>
   );
 
 async function vitest(projects: string[], args: string[]): Promise<void> {
-  await installPrograms();
   await build();
   const picked = args.some((arg) => arg.startsWith('--project'))
     ? []
@@ -38,6 +37,7 @@ const examples = ['express-refunds', 'next-chat'];
 
 const tasks: Record<string, (args: string[]) => Promise<void>> = {
   build,
+  setup: build,
   async manifest() {
     writeRootManifest();
     await run('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund']);
@@ -70,14 +70,16 @@ const tasks: Record<string, (args: string[]) => Promise<void>> = {
     ),
   'build:storybook': (args) => run('storybook', ['build', '--quiet', ...args], quiet),
   async bench(args) {
-    await installPrograms();
     await build();
     await run(node, ['test/bench/run.ts', ...args], { env: { NODE_ENV: 'production' } });
   },
 };
 
+const needPrograms = ['setup', 'test', 'test:integration', 'bench'];
+
 const [name = '', ...args] = process.argv.slice(2);
 const task = tasks[name];
 if (!task) throw new Error(`There is no task ${name}. There are: ${Object.keys(tasks).join(', ')}.`);
-await install();
+// Both mostly wait for downloads.
+await Promise.all([install(), needPrograms.includes(name) && installPrograms()]);
 await task(args);
