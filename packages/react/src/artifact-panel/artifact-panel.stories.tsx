@@ -17,14 +17,9 @@ export default meta;
 
 type Story = StoryObj<ArtifactPanelProps>;
 
-const patience = { timeout: 30_000 };
-
 export const Preview: Story = {
   async play({ canvas }) {
-    await expect(await canvas.findByTitle('Preview of Pricing card', {}, patience)).toHaveAttribute(
-      'sandbox',
-      '',
-    );
+    await expect(await canvas.findByTitle('Preview of Pricing card')).toHaveAttribute('sandbox', '');
   },
 };
 
@@ -32,9 +27,8 @@ export const Code: Story = {
   async play({ canvas, userEvent, globals }) {
     await userEvent.click(canvas.getByRole('tab', { name: 'Preview' }));
     await userEvent.keyboard(globals.direction === 'rtl' ? '{ArrowLeft}' : '{ArrowRight}');
-    await waitFor(
-      () => expect(canvas.getByRole('tabpanel', { name: 'Code' })).toHaveTextContent('<!doctype html>'),
-      patience,
+    await waitFor(() =>
+      expect(canvas.getByRole('tabpanel', { name: 'Code' })).toHaveTextContent('<!doctype html>'),
     );
   },
 };
@@ -44,7 +38,7 @@ export const Versions: Story = {
   async play({ canvas, userEvent, args }) {
     await userEvent.click(canvas.getByRole('button', { name: /^Version 2/ }));
     await userEvent.selectOptions(canvas.getByLabelText('Compare with'), 'Version 3');
-    await waitFor(() => expect(canvas.getByRole('tabpanel')).toHaveTextContent('$24'), patience);
+    await waitFor(() => expect(canvas.getByRole('tabpanel')).toHaveTextContent('$24'));
     await userEvent.click(canvas.getByRole('button', { name: 'Restore' }));
     await expect(args.onRestore).toHaveBeenCalledWith('pricing', 2);
   },
@@ -61,8 +55,8 @@ export const SeveralArtifacts: Story = {
 export const FullScreen: Story = {
   async play({ canvas, userEvent }) {
     await userEvent.click(canvas.getByRole('button', { name: 'Full screen' }));
-    const dialog = await within(document.body).findByRole('dialog', { name: 'Pricing card' }, patience);
-    await expect(await within(dialog).findByTitle('Preview of Pricing card', {}, patience)).toBeVisible();
+    const dialog = await within(document.body).findByRole('dialog', { name: 'Pricing card' });
+    await expect(await within(dialog).findByTitle('Preview of Pricing card')).toBeVisible();
   },
 };
 

@@ -6,7 +6,6 @@ import { CountersignProvider } from '../provider/provider.tsx';
 import { Conversation, history, message } from './conversation.fixtures.tsx';
 import { AttentionPill } from './index.ts';
 
-const patient = { timeout: 20_000 };
 const meta = {
   title: 'AttentionPill',
   component: AttentionPill,
@@ -24,16 +23,16 @@ type Story = StoryObj<typeof meta>;
 
 export const NewMessages: Story = {
   async play({ canvas, loaded }) {
-    await waitFor(() => expect(document.querySelector(':popover-open')).not.toBeNull(), patient);
+    await waitFor(() => expect(document.querySelector(':popover-open')).not.toBeNull());
     for (const position of [21, 22, 23]) (loaded.client as MemoryClient).putMessage(message(position));
-    await canvas.findByRole('button', { name: '3 new messages' }, patient);
+    await canvas.findByRole('button', { name: '3 new messages' });
   },
 };
 
 export const ApprovalPending: Story = {
   async play({ canvas, loaded }) {
     (loaded.client as MemoryClient).putCall({ ...refund, position: 30 });
-    await canvas.findByRole('button', { name: 'Approval pending' }, patient);
+    await canvas.findByRole('button', { name: 'Approval pending' });
   },
 };
 
@@ -43,7 +42,7 @@ export const BackAtTheCard: Story = {
     const { canvas, userEvent } = context;
     await ApprovalPending.play?.(context);
     await userEvent.click(canvas.getByRole('button', { name: 'Approval pending' }));
-    await waitFor(() => expect(document.querySelector('[data-cs-approval]')).toHaveFocus(), patient);
+    await waitFor(() => expect(document.querySelector('[data-cs-approval]')).toHaveFocus());
   },
 };
 
@@ -59,7 +58,7 @@ export const WithOtherSessions: Story = {
       createdAt: 0,
       waiting: 2,
     });
-    await userEvent.click(await canvas.findByRole('button', { name: '1 other session waits' }, patient));
+    await userEvent.click(await canvas.findByRole('button', { name: '1 other session waits' }));
     await expect(args.onOpenSession).toHaveBeenCalledWith('release');
   },
 };
@@ -74,7 +73,7 @@ export const FromParts: Story = {
     </AttentionPill.Root>
   ),
   async play({ canvas, userEvent, args }) {
-    await userEvent.click(await canvas.findByRole('button', { name: '2 approvals pending' }, patient));
+    await userEvent.click(await canvas.findByRole('button', { name: '2 approvals pending' }));
     await expect(args.onShow).toHaveBeenCalledWith('first');
   },
 };

@@ -63,8 +63,6 @@ const meta = {
 export default meta;
 type Story = StoryObj<typeof meta>;
 
-const patient = { timeout: 20_000 };
-
 export const Rows: Story = {
   async play({ canvas, userEvent }) {
     await userEvent.click(await canvas.findByText('Run git push origin main'));
@@ -76,7 +74,7 @@ export const Filtered: Story = {
   async play({ canvas, userEvent, args }) {
     await userEvent.click(canvas.getByRole('button', { name: 'More filters' }));
     await userEvent.selectOptions(canvas.getByLabelText('Verdict'), 'Denied');
-    await waitFor(() => expect(canvas.getAllByRole('listitem')).toHaveLength(1), patient);
+    await waitFor(() => expect(canvas.getAllByRole('listitem')).toHaveLength(1));
     await userEvent.click(canvas.getByRole('button', { name: 'Export CSV' }));
     await expect(args.onExport).toHaveBeenCalledWith('csv', { verdict: 'deny' });
   },
@@ -86,7 +84,7 @@ export const Paged: Story = {
   args: { pageSize: 3 },
   async play({ canvas, userEvent }) {
     await userEvent.click(await canvas.findByRole('button', { name: 'Older' }));
-    await expect(await canvas.findByText('Run npm test', {}, patient)).toBeVisible();
+    await expect(await canvas.findByText('Run npm test')).toBeVisible();
     await expect(canvas.queryByText('Run npm run build')).toBeNull();
   },
 };

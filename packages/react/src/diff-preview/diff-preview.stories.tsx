@@ -25,15 +25,13 @@ export default meta;
 
 type Story = StoryObj<DiffPreviewProps>;
 
-const patience = { timeout: 30_000 };
-
 /** Waits until some element matches, and gives the text of all that do. */
 function shown(root: Element, selector: string): Promise<string[]> {
   return waitFor(() => {
     const texts = Array.from(root.querySelectorAll(selector), (element) => element.textContent);
     if (texts.length === 0) throw new Error(`Nothing matches ${selector}.`);
     return texts;
-  }, patience);
+  });
 }
 
 function Choosing(props: DiffPreviewProps): ReactNode {
@@ -77,7 +75,7 @@ export const ChoosingHunks: Story = {
   args: { onHunksChange: fn() },
   render: (args) => <Choosing {...args} />,
   async play({ args, canvas, userEvent }) {
-    await userEvent.click(await canvas.findByRole('checkbox', { name: 'Include change 2 of 3' }, patience));
+    await userEvent.click(await canvas.findByRole('checkbox', { name: 'Include change 2 of 3' }));
     await expect(args.onHunksChange).toHaveBeenLastCalledWith([0, 2]);
   },
 };
@@ -86,7 +84,7 @@ export const SeveralFiles: Story = {
   args: { changes: [renamedFile, deletedFile, userEdit, newFile], hunks: [0, 2, 4, 5], onHunksChange: fn() },
   render: (args) => <Choosing {...args} />,
   async play({ canvas, userEvent }) {
-    const box = await canvas.findByRole('checkbox', { name: 'Include src/models/user.ts' }, patience);
+    const box = await canvas.findByRole('checkbox', { name: 'Include src/models/user.ts' });
     await expect(box).toBePartiallyChecked();
     await userEvent.click(canvas.getByRole('button', { name: 'config/legacy.json' }));
     await expect(canvas.queryByText(/verbose/)).toBeNull();
@@ -97,7 +95,7 @@ export const SeveralFiles: Story = {
 export const NewFile: Story = {
   args: newFile,
   async play({ canvas }) {
-    await canvas.findByRole('button', { name: /^[\d,]+ more characters, \d+ lines$/ }, patience);
+    await canvas.findByRole('button', { name: /^[\d,]+ more characters, \d+ lines$/ });
   },
 };
 
@@ -111,7 +109,7 @@ export const DeletedFile: Story = {
 export const ExpandedContext: Story = {
   args: longEdit(300),
   async play({ canvas, userEvent }) {
-    const [up] = await canvas.findAllByLabelText('Show the previous 20 lines', {}, patience);
+    const [up] = await canvas.findAllByLabelText('Show the previous 20 lines');
     await userEvent.click(up as HTMLElement);
     await canvas.findByRole('button', { name: '27 unchanged lines' });
   },
@@ -132,7 +130,7 @@ export const FiftyThousandLines: Story = {
 export const MinifiedLine: Story = {
   args: minifiedEdit,
   async play({ canvas }) {
-    await canvas.findAllByRole('button', { name: 'Unchanged part of the line' }, patience);
+    await canvas.findAllByRole('button', { name: 'Unchanged part of the line' });
   },
 };
 
@@ -202,7 +200,7 @@ const unreachable: DiffPreviewProps['files'] = [
 export const Loading: Story = {
   args: { files: unreachable, loadRows: () => new Promise(() => {}) },
   async play({ canvas }) {
-    await waitFor(() => expect(canvas.getByText('Loading…')).toBeVisible(), patience);
+    await waitFor(() => expect(canvas.getByText('Loading…')).toBeVisible());
   },
 };
 
@@ -226,7 +224,7 @@ export const WithoutHeader: Story = {
 export const FullScreen: Story = {
   async play({ canvas, userEvent }) {
     await userEvent.click(canvas.getByRole('button', { name: 'Full screen' }));
-    const dialog = await within(document.body).findByRole('dialog', {}, patience);
+    const dialog = await within(document.body).findByRole('dialog');
     await expect(await shown(dialog, 'ins mark')).toContain('string');
   },
 };

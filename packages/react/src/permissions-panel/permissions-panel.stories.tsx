@@ -47,9 +47,7 @@ export const SecondConfirmation: Story = {
     await userEvent.selectOptions(await canvas.findByLabelText('Applies to'), 'Tool');
     await userEvent.selectOptions(canvas.getByLabelText('Holds in'), 'Every workspace');
     await userEvent.type(canvas.getByLabelText('Pattern'), 'run_command{Enter}');
-    await expect(await screen.findByRole('alertdialog', {}, { timeout: 20_000 })).toHaveTextContent(
-      'every use of run_command',
-    );
+    await expect(await screen.findByRole('alertdialog')).toHaveTextContent('every use of run_command');
   },
 };
 

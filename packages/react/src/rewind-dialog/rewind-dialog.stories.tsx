@@ -51,11 +51,10 @@ const meta = {
 export default meta;
 type Story = StoryObj<typeof meta>;
 
-const patient = { timeout: 20_000 };
-const shown = (text: string | RegExp): Promise<HTMLElement> => screen.findByText(text, {}, patient);
+const shown = (text: string | RegExp): Promise<HTMLElement> => screen.findByText(text);
 async function press(name: string, role = 'button'): Promise<void> {
-  const control = await screen.findByRole(role, { name }, patient);
-  await waitFor(() => expect(control).toBeEnabled(), patient);
+  const control = await screen.findByRole(role, { name });
+  await waitFor(() => expect(control).toBeEnabled());
   await userEvent.click(control);
 }
 

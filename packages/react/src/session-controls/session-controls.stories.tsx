@@ -42,8 +42,6 @@ const meta = {
 export default meta;
 type Story = StoryObj<MemoryClientOptions>;
 
-const patient = { timeout: 20_000 };
-
 export const FullAccess: Story = {
   args: { state: { mode: 'full-access' } },
   play: ({ canvas }) => expect(canvas.getByRole('alert')).toHaveTextContent('Full access is on.'),
@@ -63,7 +61,7 @@ export const SecondConfirmation: Story = {
   async play({ canvas, userEvent }) {
     const radio = canvas.getByRole('radio', { name: 'Full access' });
     await userEvent.click(radio);
-    await screen.findByRole('alertdialog', { name: 'Turn on full access?' }, patient);
+    await screen.findByRole('alertdialog', { name: 'Turn on full access?' });
     await expect(radio).not.toBeChecked();
   },
 };

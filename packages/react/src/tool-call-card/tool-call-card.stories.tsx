@@ -32,7 +32,7 @@ const opened = (call: Call, text: string | RegExp): Story => ({
   args: { call },
   async play({ canvas, userEvent }) {
     await userEvent.click(canvas.getByRole('button', { expanded: false }));
-    await expect((await canvas.findAllByText(text, {}, { timeout: 20_000 }))[0]).toBeVisible();
+    await expect((await canvas.findAllByText(text))[0]).toBeVisible();
   },
 });
 
@@ -142,9 +142,7 @@ export const LongListing: Story = {
 export const Picture: Story = {
   args: { call: calls.viewed, defaultOpen: true },
   play: ({ canvas }) =>
-    waitFor(() => expect(canvas.getByRole('img', { name: /^Image/ })).toHaveAttribute('width', '320'), {
-      timeout: 20_000,
-    }),
+    waitFor(() => expect(canvas.getByRole('img', { name: /^Image/ })).toHaveAttribute('width', '320')),
 };
 
 export const Undo: Story = {

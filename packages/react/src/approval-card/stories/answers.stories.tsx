@@ -3,7 +3,7 @@ import { expect, screen } from 'storybook/test';
 import { ApprovalCard } from '../approval-card.tsx';
 import { clientWith, commit, format, questionOf, test, trial, withTerms } from './calls.fixtures.ts';
 import { Connected, cardMeta } from './meta.fixtures.tsx';
-import { patiently, press, shown } from './play.fixtures.ts';
+import { press, shown } from './play.fixtures.ts';
 
 /** The standard flow offers every answer that the runtime accepts for the question. */
 const meta = {
@@ -20,7 +20,7 @@ const command = { approval: questionOf(test) };
 
 export const SomeHunks: Story = {
   async play({ userEvent }) {
-    const [first] = await screen.findAllByRole('checkbox', {}, patiently);
+    const [first] = await screen.findAllByRole('checkbox');
     await userEvent.click(first as HTMLElement);
     await shown('Allow 2 of 3 hunks');
   },
@@ -48,7 +48,7 @@ export const Reason: Story = {
   async play({ userEvent }) {
     await press('More ways to say no');
     await press('Deny with a reason…', 'menuitem');
-    const field = await screen.findByRole('textbox', {}, patiently);
+    const field = await screen.findByRole('textbox');
     await expect(field).toHaveFocus();
     await userEvent.paste('Run only the tests of the user model.');
   },
@@ -79,7 +79,7 @@ export const EditedInput: Story = {
   },
   async play({ userEvent }) {
     await press('Edit input');
-    await userEvent.type(await screen.findByRole('textbox', { name: 'command' }, patiently), ' user');
+    await userEvent.type(await screen.findByRole('textbox', { name: 'command' }), ' user');
   },
 };
 
