@@ -3,6 +3,7 @@ import type { DiffFile } from '@countersign/protocol';
 import { type ComponentType, type ReactNode, useEffect, useState } from 'react';
 import { countHunks } from '../diff-preview/index.ts';
 import { PreviewView } from '../preview-view/preview-view.tsx';
+import { Note } from '../primitives/note.tsx';
 import { onDemand } from '../primitives/on-demand.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { useOutput } from '../provider/hooks.ts';
@@ -10,7 +11,6 @@ import { useStrings } from '../strings/strings.tsx';
 import { type ToolPreviewProps, useApprovalCard, useWholeInput } from './card-state.ts';
 import { approvalCardStrings } from './card-strings.ts';
 import { appliableFiles } from './offer.ts';
-import { note } from './question-parts.tsx';
 
 const TrialReport = /* @__PURE__ */ onDemand(
   async () => (await import('./steps/trial-report.tsx')).TrialReport,
@@ -47,7 +47,7 @@ function CardDiff({ files, choosable }: { files: DiffFile[]; choosable: boolean 
           onShown: setOutcome,
         }}
       />
-      {note(outcome === 'failed' && t('approvalCard.unseen'), 'warning', 'status')}
+      <Note text={outcome === 'failed' && t('approvalCard.unseen')} tone="warning" role="status" />
     </>
   );
 }

@@ -1,7 +1,8 @@
 'use client';
 import { type ReactNode, useEffect, useState } from 'react';
-import { alertIcon, clockIcon, Icon, infoIcon } from '../primitives/icons.tsx';
+import { clockIcon, Icon } from '../primitives/icons.tsx';
 import { LongText } from '../primitives/long-text.tsx';
+import { ErrorNote, Note } from '../primitives/note.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { VisibleText } from '../primitives/visible-text.tsx';
 import { usePhrase, useStrings } from '../strings/strings.tsx';
@@ -88,19 +89,6 @@ export const Badges: Part<'div'> = /* @__PURE__ */ part('div', 'badges', functio
   return { ...props, children };
 });
 
-export function note(text: string | false | undefined, tone?: string, role?: string): ReactNode {
-  return (
-    text && (
-      <p className="cs-note" data-tone={tone} role={role}>
-        <Icon path={tone ? alertIcon : infoIcon} />
-        <bdi>
-          <VisibleText text={text} multiline />
-        </bdi>
-      </p>
-    )
-  );
-}
-
 /** What to know before answering: it changed, it will fail, who agreed, why it cannot be answered, what went wrong. */
 export const Notices: Part<'div'> = /* @__PURE__ */ part('div', 'notices', function useNotices(props) {
   const { approval, unavailable, agreed, barred, error } = useApprovalCard();
@@ -109,16 +97,17 @@ export const Notices: Part<'div'> = /* @__PURE__ */ part('div', 'notices', funct
   const names = quorum?.agreed.map(({ id, name }) => name ?? id).join(', ');
   const children = (
     <>
-      {note(askedAgain && t('approvalCard.askedAgain'), 'warning')}
-      {note(willFail && t('approvalCard.willFail', { message: willFail }), 'warning')}
-      {note(
-        names && t(agreed ? 'approvalCard.youAgreed' : 'approvalCard.agreed', { names }),
-        undefined,
-        'status',
-      )}
-      {note(quorum?.notRequester && t(barred ? 'approvalCard.youRequested' : 'approvalCard.notRequester'))}
-      {note(unavailable, undefined, 'status')}
-      {note(error, 'danger', 'alert')}
+      <Note text={askedAgain && t('approvalCard.askedAgain')} tone="warning" />
+      <Note text={willFail && t('approvalCard.willFail', { message: willFail })} tone="warning" />
+      <Note
+        text={names && t(agreed ? 'approvalCard.youAgreed' : 'approvalCard.agreed', { names })}
+        role="status"
+      />
+      <Note
+        text={quorum?.notRequester && t(barred ? 'approvalCard.youRequested' : 'approvalCard.notRequester')}
+      />
+      <Note text={unavailable} role="status" />
+      <ErrorNote message={error} />
     </>
   );
   return { children, ...props };

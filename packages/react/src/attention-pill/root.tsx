@@ -1,15 +1,13 @@
 'use client';
-import { forwardRef, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { forwardRef, type RefObject, useEffect, useRef, useState } from 'react';
 import { createPartContext, type Part, type PartProps, useComposedRef } from '../primitives/parts.ts';
+import { useBeforePaint } from '../primitives/use-before-paint.ts';
 import { usePendingApprovals, useSessionEvent } from '../provider/hooks.ts';
 import { closeLayers, focusCard, outOfSight } from './cards.ts';
 import { type Follower, follow } from './follow.ts';
 
 /** Nothing tells a page that an element has been covered, so it looks this often, in milliseconds. */
 const lookEvery = 200;
-
-// React 18 warns of a layout effect on the server.
-const useBeforePaint = typeof document === 'undefined' ? useEffect : useLayoutEffect;
 
 export interface AttentionOptions {
   /** What scrolls the conversation. Defaults to the nearest scrolling ancestor, or else the page. */

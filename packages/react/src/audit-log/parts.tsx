@@ -1,6 +1,6 @@
 'use client';
-import { ErrorNote } from '../primitives/error-note.tsx';
 import { downloadIcon, Icon } from '../primitives/icons.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { composeHandlers, type Part, type PartProps, part } from '../primitives/parts.ts';
 import { type AuditFormat, useAuditLog } from './root.tsx';
 import { Row } from './row.tsx';

@@ -1,9 +1,9 @@
 'use client';
 import { type ReactNode, useRef, useState } from 'react';
+import { useBeforePaint } from '../primitives/use-before-paint.ts';
 import { canSplit, useStyleNonce } from './can-split.ts';
 import { DiffPreview, type DiffPreviewProps } from './diff-preview.tsx';
 import { LazySplitRows } from './lazy-split-rows.tsx';
-import { useBeforePaint } from './use-window.ts';
 
 /** A `DiffPreview` with old and new beside each other. It stays unified where that view would not work. */
 export function SideBySideDiff(props: DiffPreviewProps): ReactNode {

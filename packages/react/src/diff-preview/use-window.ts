@@ -1,5 +1,6 @@
 'use client';
-import { type RefObject, useEffect, useLayoutEffect, useMemo, useState } from 'react';
+import { type RefObject, useEffect, useMemo, useState } from 'react';
+import { useBeforePaint } from '../primitives/use-before-paint.ts';
 import { useLatest } from '../primitives/use-latest.ts';
 
 interface Entry {
@@ -18,10 +19,6 @@ export interface ListWindow {
   /** Scrolls an entry to this many pixels below the top, and focuses it. */
   reveal(index: number, margin: number): void;
 }
-
-/** React 18 warns of a layout effect on the server. */
-export const useBeforePaint: typeof useEffect = (effect, dependencies) =>
-  (typeof document === 'undefined' ? useEffect : useLayoutEffect)(effect, dependencies);
 
 /**
  * Draws only the entries in sight. Wrapped rows have no known height, so each is measured once drawn, and

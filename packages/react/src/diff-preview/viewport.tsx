@@ -10,12 +10,13 @@ import {
 } from 'react';
 import { focusedElement } from '../primitives/focus.ts';
 import { composeHandlers, type Part, type PartProps, useComposedRef } from '../primitives/parts.ts';
+import { useBeforePaint } from '../primitives/use-before-paint.ts';
 import { nameOf } from './file-title.tsx';
 import { ItemView } from './item-views.tsx';
 import { type Item, listItems, rowsOf } from './items.ts';
 import { useDiff } from './root.tsx';
 import type { RowStore } from './row-store.ts';
-import { useBeforePaint, useWindow } from './use-window.ts';
+import { useWindow } from './use-window.ts';
 
 /** Pixels drawn beyond each edge of what is in sight. */
 const overscan = 160;

@@ -3,7 +3,7 @@ import type { Rule, Scope } from '@countersign/protocol';
 import { type FormEvent, useId, useState } from 'react';
 import { hasCode } from '../client/request-error.ts';
 import { Confirmation } from '../primitives/confirmation.tsx';
-import { ErrorNote } from '../primitives/error-note.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { composeHandlers, type Part, part } from '../primitives/parts.ts';
 import { RichText } from '../primitives/rich-text.tsx';
 import { Select } from '../primitives/select.tsx';

@@ -2,8 +2,8 @@
 import type { ListedRule, Rule } from '@countersign/protocol';
 import { type ReactNode, useId, useRef, useState } from 'react';
 import { Batched } from '../primitives/batched.tsx';
-import { ErrorNote } from '../primitives/error-note.tsx';
 import { Icon, trashIcon } from '../primitives/icons.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { VisibleText } from '../primitives/visible-text.tsx';

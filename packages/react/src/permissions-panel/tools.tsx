@@ -1,7 +1,7 @@
 'use client';
 import type { ToolInfo } from '@countersign/protocol';
 import type { ReactNode } from 'react';
-import { ErrorNote } from '../primitives/error-note.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';

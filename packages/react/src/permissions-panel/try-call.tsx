@@ -2,7 +2,7 @@
 import type { ToolInfo } from '@countersign/protocol';
 import { type FormEvent, useEffect, useState } from 'react';
 import { messageOf } from '../client/request-error.ts';
-import { ErrorNote } from '../primitives/error-note.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { composeHandlers, type Part, part } from '../primitives/parts.ts';
 import { RichText } from '../primitives/rich-text.tsx';
 import { Select } from '../primitives/select.tsx';

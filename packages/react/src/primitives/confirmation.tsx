@@ -4,7 +4,7 @@ import { useSettled } from '../approval-card/use-settled.ts';
 import { commonStrings } from '../strings/common-strings.ts';
 import { useStrings } from '../strings/strings.tsx';
 import { Dialog } from './dialog.tsx';
-import { ErrorNote } from './error-note.tsx';
+import { ErrorNote } from './note.tsx';
 import { useAction } from './use-action.ts';
 
 export interface ConfirmationProps {

@@ -1,7 +1,7 @@
 'use client';
 import { useId } from 'react';
-import { ErrorNote } from '../primitives/error-note.tsx';
 import { alertIcon, checkIcon, Icon } from '../primitives/icons.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { composeHandlers, type Part, type PartProps, part } from '../primitives/parts.ts';
 import { RichText } from '../primitives/rich-text.tsx';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';

@@ -1,7 +1,7 @@
 'use client';
 import { forwardRef, type ReactNode } from 'react';
-import { ErrorNote } from '../primitives/error-note.tsx';
 import { alertIcon, Icon, stopIcon } from '../primitives/icons.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import {
   classNames,
   composeHandlers,

@@ -2,7 +2,7 @@
 import type { Mode } from '@countersign/protocol';
 import { forwardRef, useId, useState } from 'react';
 import { Confirmation } from '../primitives/confirmation.tsx';
-import { ErrorNote } from '../primitives/error-note.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { classNames, createPartContext, type Part, type PartProps, part } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { useStrings } from '../strings/strings.tsx';

@@ -1,8 +1,8 @@
 'use client';
 import { forwardRef, useEffect } from 'react';
 import { useSettled } from '../approval-card/use-settled.ts';
-import { ErrorNote } from '../primitives/error-note.tsx';
 import { Icon } from '../primitives/icons.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { classNames, composeHandlers, type Part, type PartProps } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
 import { useLatest } from '../primitives/use-latest.ts';

@@ -1,8 +1,8 @@
 'use client';
 import { useState } from 'react';
-import { ErrorNote } from '../primitives/error-note.tsx';
 import { chevronRightIcon, Icon } from '../primitives/icons.tsx';
 import { LongText } from '../primitives/long-text.tsx';
+import { ErrorNote } from '../primitives/note.tsx';
 import { type Part, part } from '../primitives/parts.ts';
 import { VisibleText, visibleString } from '../primitives/visible-text.tsx';
 import { KeptFiles } from '../rewind-dialog/kept-files.tsx';

@@ -1,10 +1,9 @@
 'use client';
 import type { Trial } from '@countersign/protocol';
 import type { ReactNode } from 'react';
-import { alertIcon, Icon } from '../../primitives/icons.tsx';
 import { LongText } from '../../primitives/long-text.tsx';
+import { Note } from '../../primitives/note.tsx';
 import { drawnFrom, OutputLog } from '../../primitives/output-log.tsx';
-import { VisibleText } from '../../primitives/visible-text.tsx';
 import { useStrings } from '../../strings/strings.tsx';
 import { approvalStepStrings } from './step-strings.ts';
 
@@ -41,14 +40,7 @@ export function TrialReport({ trial: { output, exitCode, files, incomplete } }: 
         </span>
       </div>
       {output && <LongText text={output} className="cs-preview-box cs-preview-code" />}
-      {incomplete && (
-        <p className="cs-note" data-tone="warning">
-          <Icon path={alertIcon} />
-          <span>
-            <VisibleText text={t('approvalCard.trialIncomplete', { reason: incomplete })} />
-          </span>
-        </p>
-      )}
+      <Note text={incomplete && t('approvalCard.trialIncomplete', { reason: incomplete })} tone="warning" />
     </div>
   );
 }
