@@ -49,7 +49,9 @@ export function findEdits(before: string[], after: string[], budget = stepBudget
   });
 }
 
-function trim(before: string[], after: string[], { oldFrom, oldTo, newFrom, newTo }: Edit): Edit {
+/** The range without the items that both sides start and end with. */
+export function trim(before: ArrayLike<string>, after: ArrayLike<string>, range: Edit): Edit {
+  let { oldFrom, oldTo, newFrom, newTo } = range;
   while (oldFrom < oldTo && newFrom < newTo && before[oldFrom] === after[newFrom]) {
     oldFrom++;
     newFrom++;

@@ -126,6 +126,12 @@ describe('rows', () => {
     expect(unfolded.length).toBeLessThan(14);
   });
 
+  it('finds the change in a line of millions of statements', async () => {
+    const half = '1,'.repeat(3_000_000);
+    const { unfolded } = await everything(`${half}😀${half}`, `${half}😁${half}`);
+    expect(unfolded.flatMap(marked)).toEqual(['😀', '😁']);
+  });
+
   it('never folds a long line that is new', async () => {
     const { rows, unfolded } = await everything('a\n', `a\n${'b'.repeat(9000)}\n`);
     expect(unfolded).toEqual(rows);

@@ -1,4 +1,5 @@
-import { type Edit, findEdits, sizeOf } from './edits.ts';
+import { type Edit, findEdits, sizeOf, trim } from './edits.ts';
+import { cutBefore } from './line.ts';
 
 /** Start and end offsets in turn, on each side. A mark is empty where the other side only inserts. */
 export interface WordMarks {
@@ -14,6 +15,8 @@ const coarsePasses = [
   [100_000, blocks],
   [4000, statements],
 ] as const;
+/** Each token costs some hundred bytes while it is compared, so a side of more than this is marked whole. */
+const mostTokens = 1_000_000;
 /** Changed statements are compared word by word up to this many characters, and marked whole beyond. */
 const refinedCharacters = 50_000;
 /** A file may have thousands of long lines, so each gets only the effort that its length pays for. */
@@ -55,9 +58,11 @@ export function indentOf(line: string): number {
 }
 
 /** The edits inside a region, found token by token and given in characters. */
-function refine(before: string, after: string, region: Edit, token: RegExp): Edit[] {
-  const oldTokens = before.slice(region.oldFrom, region.oldTo).match(token) ?? [];
-  const newTokens = after.slice(region.newFrom, region.newTo).match(token) ?? [];
+function refine(before: string, after: string, whole: Edit, token: RegExp): Edit[] {
+  const region = sizeOf(whole) > 4 * mostTokens ? withoutSharedEnds(before, after, whole) : whole;
+  const oldTokens = tokensOf(before.slice(region.oldFrom, region.oldTo), token);
+  const newTokens = oldTokens && tokensOf(after.slice(region.newFrom, region.newTo), token);
+  if (!newTokens) return [region];
   const oldOffset = offsets(oldTokens, region.oldFrom);
   const newOffset = offsets(newTokens, region.newFrom);
   return findEdits(oldTokens, newTokens, stepsPerToken * (oldTokens.length + newTokens.length)).map(
@@ -68,6 +73,18 @@ function refine(before: string, after: string, region: Edit, token: RegExp): Edi
       newTo: newOffset(edit.newTo),
     }),
   );
+}
+
+function tokensOf(text: string, token: RegExp): string[] | undefined {
+  const tooMany = text.length > 2 * mostTokens && !text.matchAll(token).drop(mostTokens).next().done;
+  return tooMany ? undefined : (text.match(token) ?? []);
+}
+
+function withoutSharedEnds(before: string, after: string, region: Edit): Edit {
+  const { oldFrom, oldTo, newFrom, newTo } = trim(before, after, region);
+  // Two characters may share one half of their surrogate pairs.
+  const [head, tail] = [oldFrom, oldTo].map((at) => at - cutBefore(before, at)) as [number, number];
+  return { oldFrom: oldFrom - head, oldTo: oldTo + tail, newFrom: newFrom - head, newTo: newTo + tail };
 }
 
 /** Turns rising token positions into character offsets. */
