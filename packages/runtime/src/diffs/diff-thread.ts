@@ -10,6 +10,9 @@ type Output<Job extends keyof Jobs> = Awaited<ReturnType<Jobs[Job]>>;
 /** In a flood of questions few will be looked at soon, and those that are must not wait behind the rest. */
 const maxJobsAhead = 4;
 
+/** V8 lets garbage pile up in proportion to these. The largest files that are compared take under half of it. */
+const resourceLimits = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 1000 };
+
 /** The worker that compares and colours. It starts with its first job, and again after a crash. */
 export class DiffThread {
   #worker: Worker | undefined;
@@ -19,12 +22,12 @@ export class DiffThread {
   #jobsAwaited = 0;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
 
-  /** Starts a job that only saves time later, unless too many are under way. It keeps no process alive, and never rejects. */
+  /** Starts a job that only saves time later, unless it is one page too many. It keeps no process alive, and never rejects. */
   runAhead<Job extends keyof Jobs>(
     job: Job,
     ...input: Parameters<Jobs[Job]>
   ): Promise<Output<Job> | undefined> | undefined {
-    if (this.#closed || this.#jobsAhead === maxJobsAhead) return undefined;
+    if (this.#closed || (job === 'page' && this.#jobsAhead >= maxJobsAhead)) return undefined;
     this.#jobsAhead++;
     return this.#post(job, input)
       .catch(() => undefined)
@@ -60,10 +63,7 @@ export class DiffThread {
   #start(): Worker {
     const source = new URL(`diff-worker${extname(import.meta.filename)}`, import.meta.url);
     // A worker inherits the flags of its process, and under `--input-type` it may not start from a file.
-    const worker = new Worker(`import(${JSON.stringify(source)})`, {
-      eval: true,
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
-    });
+    const worker = new Worker(`import(${JSON.stringify(source)})`, { eval: true, resourceLimits });
     let cause = 'the runtime was closed';
     worker.on('message', ({ id, output, error }: Reply) => {
       const reply = this.#waiting.get(id);
