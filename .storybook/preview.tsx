@@ -24,21 +24,6 @@ const preview: Preview = {
     a11y: { test: 'error' },
     backgrounds: { disable: true },
     controls: { expanded: true },
-    options: {
-      storySort: {
-        order: [
-          'Introduction',
-          'ApprovalCard',
-          ['Previews', 'Answers', 'States', 'Presets', 'Languages'],
-          'ApprovalDialog',
-          'Build your own flow',
-          'DiffPreview',
-          'ArtifactPanel',
-          'AttentionPill',
-          'ToolCallCard',
-        ],
-      },
-    },
   },
   decorators: [
     (Story, { globals, parameters, viewMode }) => (

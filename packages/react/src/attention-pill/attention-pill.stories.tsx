@@ -38,6 +38,8 @@ export const ApprovalPending: Story = {
 
 /** A click scrolls to the card and focuses it. */
 export const BackAtTheCard: Story = {
+  // It would scroll the page of docs too.
+  tags: ['!autodocs'],
   async play(context) {
     const { canvas, userEvent } = context;
     await ApprovalPending.play?.(context);
