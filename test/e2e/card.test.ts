@@ -120,3 +120,14 @@ test('another tab says who answered, and an offline card is disabled until it is
   await button('Deny').click();
   await expect.poll(() => session.pending()).toEqual([]);
 });
+
+test("from right to left, after the host's build, an untranslated label keeps the order of its words", async () => {
+  const { session, page } = await setUp();
+  await page.evaluate(() => Object.assign(document, { dir: 'rtl' }));
+  session.call('run_command', { command: 'make' });
+  const label = page.locator('[data-cs-choice=allow-similar-session] > span');
+  const [rule, scope] = await Promise.all(
+    ['code', '.cs-muted'].map((part) => label.locator(part).boundingBox()),
+  );
+  expect(scope.x).toBeGreaterThan(rule.x);
+});

@@ -199,16 +199,6 @@ test('in forced colours, each state that a colour shows is still to be seen', as
   }
 });
 
-test('an untranslated string keeps the order of its words from right to left', async () => {
-  const { card } = await open('/?shadow', { head: '' });
-  const choice = card.locator('[data-cs-choice=allow-similar-session]');
-  const [label, scope] = await Promise.all([
-    choice.locator('> span').boundingBox(),
-    choice.getByText('for this session').boundingBox(),
-  ]);
-  expect(scope.x).toBeGreaterThan(label.x + label.width / 2);
-});
-
 test('importing the kit has no side effect, and every module with hooks says "use client"', async () => {
   const [main] = await bundle(`import '@countersign/react';`, {
     build: {

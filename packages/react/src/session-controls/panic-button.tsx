@@ -1,7 +1,7 @@
 'use client';
 import { forwardRef, useEffect } from 'react';
 import { useSettled } from '../approval-card/use-settled.ts';
-import { Icon } from '../primitives/icons.tsx';
+import { Icon, stopIcon } from '../primitives/icons.tsx';
 import { ErrorNote } from '../primitives/note.tsx';
 import { classNames, composeHandlers, type Part, type PartProps } from '../primitives/parts.ts';
 import { useAction } from '../primitives/use-action.ts';
@@ -10,7 +10,6 @@ import { useStrings } from '../strings/strings.tsx';
 import { sessionControlStrings } from './strings.ts';
 import { type PanicOptions, usePanic } from './use-controls.ts';
 
-const octagonIcon = 'M5.5 2h5L14 5.5v5L10.5 14h-5L2 10.5v-5zM5.5 8h5';
 const playIcon = 'M5 3.5v9l7-4.5z';
 const modifiers = ['Control', 'Alt', 'Shift', 'Meta'];
 
@@ -72,7 +71,7 @@ const Root: Part<'button', OwnProps> = /* @__PURE__ */ forwardRef(function Root(
       >
         {props.children ?? (
           <>
-            <Icon path={panic ? playIcon : octagonIcon} />
+            <Icon path={panic ? playIcon : stopIcon} />
             {t(panic ? 'panicButton.resume' : 'panicButton.stop')}
           </>
         )}
