@@ -1,4 +1,4 @@
-import { defineTool } from '@countersign/runtime';
+import { defineTool, type Rule } from '@countersign/runtime';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { allow, anyCommand, ask, deny, project } from './permissions-fixture.ts';
@@ -93,10 +93,16 @@ describe('a misspelt effect', () => {
     });
     expect((await check('make', { network: true })).verdict).toBe('allow');
   });
+});
 
-  test('with a wildcard is an error at start-up', async () => {
-    await expect(project({ rules: [deny({ effect: 'subagent:*' })] })).rejects.toThrow('with no wildcard');
-  });
+test('a star in an effect is any text in a deny rule, and only itself in an allow rule', async () => {
+  const connections = { orders: { path: 'orders.db' } };
+  async function verdictUnder(rule: Rule) {
+    const { session } = await project({ connections, rules: [rule] });
+    return (await session.check('query_database', { connection_id: 'orders', query: 'select 1' })).verdict;
+  }
+  expect(await verdictUnder(deny({ effect: 'query:*' }))).toBe('deny');
+  expect(await verdictUnder(allow({ effect: 'query:*' }))).toBe('ask');
 });
 
 describe('a misspelt tool', () => {

@@ -149,7 +149,8 @@ function misspellingOf(name: string, matches: readonly Match[], { groups }: Call
 
 function customFacts(effect: EffectOf<'custom'>, rules: CallRules): Facts {
   const { name, alwaysAsk, escalation } = effect;
-  const matches = rules.groups.flatMap((group) => group.effects.get(name) ?? []);
+  const matches: Match[] = [];
+  for (const group of rules.groups) group.effects.collect(name, matches);
   return {
     matches,
     misspeltIn: misspellingOf(name, matches, rules),

@@ -38,7 +38,7 @@ export interface CommandNode {
 export interface RuleGroup {
   whole: Match[];
   readOnlyCommands: Match[];
-  effects: Map<string, Match[]>;
+  effects: GlobIndex<Match>;
   /** The deny and ask rules on effects. */
   effectGuards: Match[];
   commands: CommandNode;
@@ -121,13 +121,13 @@ function fileHost(group: RuleGroup, host: string, match: Match): void {
 }
 
 function fileEffect(group: RuleGroup, effect: string, match: Match): void {
-  group.effects.set(effect, [...(group.effects.get(effect) ?? []), match]);
-  if (match.rule.action === 'allow') return;
-  // A rule that is already stored must still load.
-  if (match.source === 'host' && effect.includes('*')) {
-    throw new Error('it is one name, with no wildcard. For all effects of a tool, use tool');
+  // An allow rule may be made from an effect's own name, and a star in that must not widen it.
+  if (match.rule.action === 'allow') {
+    group.effects.add(new RegExp(`^${RegExp.escape(effect)}$`), [effect], match);
+  } else {
+    group.effects.addWildcard(effect, match);
+    group.effectGuards.push(match);
   }
-  group.effectGuards.push(match);
 }
 
 function fileRule(group: RuleGroup, match: Match): void {
@@ -184,7 +184,7 @@ export function compileRules(rules: readonly Rule[], source: RuleSource): RuleSe
       group = {
         whole: [],
         readOnlyCommands: [],
-        effects: new Map(),
+        effects: new GlobIndex(),
         effectGuards: [],
         commands: commandNode(),
         flagGuards: new Map(),
