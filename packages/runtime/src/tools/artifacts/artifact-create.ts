@@ -6,8 +6,9 @@ import { offeredImports } from '../../artifacts/react-files.ts';
 import { CountersignError } from '../../countersign-error.ts';
 import { say } from '../../phrase.ts';
 import { defineTool } from '../define-tool.ts';
+import { refuseDeniedWrite } from '../denied-write.ts';
 import type { Tool } from '../tool.ts';
-import { announce, artifactEffects, assertWritable, contentSchema, savedSchema } from './saving.ts';
+import { announce, artifactEffects, contentSchema, savedSchema } from './saving.ts';
 
 function slugOf(title: string): string {
   const words = title
@@ -55,7 +56,7 @@ export function artifactCreate(compiler: ArtifactCompiler): Tool {
       const content = await compiler.check(input.kind, input.content, signal);
       const wanted = input.id ?? slugOf(input.title ?? '');
       const label = { title: input.title || wanted, kind: input.kind };
-      assertWritable(execution, files.pathOf({ id: wanted, kind: input.kind }, 1));
+      refuseDeniedWrite(execution, files.pathOf({ id: wanted, kind: input.kind }, 1));
       let id = wanted;
       for (let attempt = 2; !(await files.create(id, label, content)); attempt++) {
         if (input.id) {

@@ -4,8 +4,9 @@ import { ArtifactFiles, latestVersion } from '../../artifacts/artifact-files.ts'
 import type { ArtifactCompiler } from '../../artifacts/compiler.ts';
 import { say } from '../../phrase.ts';
 import { defineTool } from '../define-tool.ts';
+import { refuseDeniedWrite } from '../denied-write.ts';
 import type { Tool } from '../tool.ts';
-import { announce, artifactEffects, assertWritable, contentSchema, savedSchema } from './saving.ts';
+import { announce, artifactEffects, contentSchema, savedSchema } from './saving.ts';
 
 export function artifactUpdate(compiler: ArtifactCompiler): Tool {
   return defineTool({
@@ -30,7 +31,7 @@ export function artifactUpdate(compiler: ArtifactCompiler): Tool {
       const { input, signal } = execution;
       const files = new ArtifactFiles(execution);
       const artifact = await files.get(input.id);
-      assertWritable(execution, files.pathOf(artifact, latestVersion(artifact) + 1));
+      refuseDeniedWrite(execution, files.pathOf(artifact, latestVersion(artifact) + 1));
       const content = await compiler.check(artifact.kind, input.content, signal);
       return announce(execution, files, artifact, await files.append(artifact, content));
     },

@@ -1,7 +1,6 @@
 import { type Artifact, artifactKindSchema } from '@countersign/protocol';
 import { z } from 'zod';
 import { type ArtifactFiles, maxArtifactBytes, statePrefix } from '../../artifacts/artifact-files.ts';
-import { CountersignError } from '../../countersign-error.ts';
 import { displayPath } from '../../workspace/paths.ts';
 import type { PlannedEffect, ToolContext, ToolOutput } from '../tool.ts';
 
@@ -28,15 +27,6 @@ export function artifactEffects(files: ArtifactFiles, id?: string): PlannedEffec
     { kind: 'custom', name: 'artifact', sideEffect: 'read' },
     { kind: 'read', path: files.folderOf(id) },
   ];
-}
-
-/** The write is no effect of the plan, or it would ask. A rule that denies it must hold all the same. */
-export function assertWritable({ ruledOut, workspace }: ToolContext, path: string): void {
-  if (!ruledOut({ kind: 'write', path, realPath: path })) return;
-  throw new CountersignError(
-    'denied',
-    `A rule denies writing ${displayPath(workspace, path)}. Tell the user.`,
-  );
 }
 
 /** Tells the session's panels and the model about a new version. */

@@ -7,6 +7,7 @@ import { fileState } from '../../workspace/file-change.ts';
 import { locate } from '../../workspace/location.ts';
 import { writeChanges } from '../../workspace/writer.ts';
 import { defineTool } from '../define-tool.ts';
+import { refuseDeniedWrite } from '../denied-write.ts';
 import type { Tool } from '../tool.ts';
 import type { Desktop } from './desktop.ts';
 import { admit } from './rate-cap.ts';
@@ -35,6 +36,7 @@ export function screenTools(desktop: Desktop): Tool[] {
           `${folder} leads through a symlink, so no screenshot is saved there.`,
         );
       }
+      refuseDeniedWrite(execution, location.path);
       admit(execution);
       const png = await desktop.driver.capture('png');
       signal.throwIfAborted();

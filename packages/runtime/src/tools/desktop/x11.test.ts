@@ -149,6 +149,12 @@ test('a screenshot does not follow a link out of the workspace', async () => {
   expect(readdirSync(root)).not.toContain('screenshots');
 });
 
+test('a rule against writing holds for screenshots', async () => {
+  const { session, workspace } = await desktop({ rules: [{ action: 'deny', path: '**', access: 'write' }] });
+  expect((await session.call('desktop_screenshot', {})).text).toContain('A rule denies writing');
+  expect(readdirSync(workspace)).toEqual([]);
+});
+
 test('a workspace gets 500 actions in 10 minutes, over all its sessions and runtimes', async () => {
   const { runtime, session, open } = await desktop();
   const results = await Promise.all(
