@@ -139,3 +139,25 @@ test('a subagent goes on after a restart, and its report arrives', async () => {
     .poll(async () => (await restarted.session.history()).messages.at(-1)?.text)
     .toContain('Created a');
 });
+
+test.for([
+  ['that it takes back leaves no report', 1, []],
+  [
+    'that it only stops says so',
+    0,
+    ['Go', expect.any(String), 'The subagent general did not finish.'],
+  ],
+])('after a rewind, a background subagent %s', async ([, age, expected]) => {
+  const { ask, texts, session, runtime, question } = await agentFixture(
+    delegating(delegation('general', true), write('a')),
+    {},
+    mayDelegate,
+  );
+  await ask('Go');
+  await question();
+  await session.checkpoint('Later');
+  const { id } = (await session.checkpoints())[age];
+  await session.rewind(id, { conversation: true });
+  await expect.poll(() => runtime.notes().list('subagent:')).toEqual([]);
+  expect(await texts()).toEqual(expected);
+});

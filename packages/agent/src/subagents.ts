@@ -117,7 +117,8 @@ export class Subagents {
     if (outcome.status === 'paused') return;
     await session.setState(`run:${runId}`, null);
 
-    const last = (await loadEntries(session, runId)).findLast(({ round }) => round)?.message.text;
+    const entries = await loadEntries(session, runId);
+    const last = entries.findLast(({ round }) => round)?.message.text;
     const early =
       outcome.status === 'done'
         ? ''
@@ -125,7 +126,8 @@ export class Subagents {
     const text = [early, last].filter(Boolean).join('\n\n') || 'The subagent had nothing to report.';
     if (caller) {
       caller.report = { text, failed: outcome.status === 'failed' || outcome.status === 'stopped' };
-    } else if (interruption.cause !== 'rewind') {
+    } else if (entries.length > 0) {
+      // With no entries the run has been rewound, and the agent no longer knows of it.
       const notice = `The subagent ${name} ${outcome.status === 'done' ? 'has finished' : 'did not finish'}.`;
       const told = `This is the report of your subagent ${name}, and not a message from the person:\n\n${text}`;
       await saveEntry(session, {
