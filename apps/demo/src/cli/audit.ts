@@ -19,7 +19,7 @@ function lineOf(row: AuditRow): string {
   const what = kind === 'decision' ? verdict : kind;
   const details = [
     by && `by ${by}`,
-    rule ? JSON.stringify(rule) : kind === 'decision' && reason?.replace(/\.$/, ''),
+    rule ? JSON.stringify(rule) : (kind === 'decision' || kind === 'rewind') && reason?.replace(/\.$/, ''),
     wouldHaveBeen && `otherwise ${wouldHaveBeen}`,
     outcome,
   ].filter(Boolean);
