@@ -99,6 +99,7 @@ test.each([
   { kind: 'execute', rawInput: { command: 'cat', args: ['private/b'] } },
   { kind: 'read', locations: [{ path: 'private/b' }] },
   { kind: 'search', rawInput: { path: '.' } },
+  { kind: 'search', rawInput: { pattern: 'b' } },
   { kind: 'delete', locations: [{ path: 'private/b' }] },
   { kind: 'edit', rawInput: { file_path: '../outside' } },
   { kind: 'fetch', rawInput: { url: 'https://bad.test/x' } },

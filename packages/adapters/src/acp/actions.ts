@@ -33,6 +33,7 @@ const fieldNames = {
   background: ['is_background', 'run_in_background', 'background'],
   path: ['file_path', 'filePath', 'absolute_path', 'path', 'dir_path'],
   everywhere: ['replace_all', 'replaceAll'],
+  pattern: ['pattern'],
   url: ['url'],
 };
 
@@ -80,6 +81,13 @@ function readsOf(request: AcpRequest, kind: 'read' | 'search'): Action[] {
   return request.paths.length === 0 && reads.length > 0 ? [...reads, { kind: 'use' }] : reads;
 }
 
+/** A pattern with no path goes through the whole workspace. It may be a glob that leaves it, so it always asks. */
+function searchesOf(request: AcpRequest): Action[] {
+  const named = readsOf(request, 'search');
+  if (named.length > 0 || field(request.input, 'pattern', text) === undefined) return named;
+  return [{ kind: 'search', path: '.' }, { kind: 'use' }, { kind: 'ask' }];
+}
+
 function commandOf(input: unknown): string | string[] | undefined {
   const command = field(input, 'command', commandSchema);
   const args = field(input, 'args', z.array(z.coerce.string()).min(1));
@@ -89,7 +97,7 @@ function commandOf(input: unknown): string | string[] | undefined {
 /** Each gives nothing when the request does not say enough. */
 const byKind = new Map<string, (request: AcpRequest) => Action[]>([
   ['read', (request) => readsOf(request, 'read')],
-  ['search', (request) => readsOf(request, 'search')],
+  ['search', searchesOf],
   ['edit', (request) => [...changesOf(request), ...writesOf(request)]],
   // A folder, or one end of a move, may be all that is named.
   ['delete', (request) => [...writesOf({ ...request, diffs: [] }), { kind: 'ask' }]],

@@ -145,3 +145,10 @@ test.each([
   const input = z.object({ id: z.string() });
   expect(() => httpTool({ name: 'x', description: '', method: 'GET', url, input })).toThrow(cause);
 });
+
+test('a response is read in the charset that it names', async () => {
+  const { session } = await shop((_, response) =>
+    response.setHeader('content-type', 'text/plain; charset=ISO-8859-15').end(Buffer.of(0x35, 0xa4)),
+  );
+  expect((await session.call('refund', { id: 'a' })).text).toBe('HTTP 200\n5€');
+});

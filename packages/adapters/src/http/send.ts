@@ -1,3 +1,4 @@
+import { MIMEType } from 'node:util';
 import { CountersignError, decodeText, messageOf, type ToolOutput } from '@countersign/runtime';
 import { wasNeverSent } from '../never-sent.ts';
 import { type Credentials, redact } from './credentials.ts';
@@ -43,6 +44,15 @@ function requestOf({ method, url: shown, body, credentials, idempotencyKey, sign
   });
 }
 
+/** By the charset that the server names, and otherwise as a file is read. */
+function decode(bytes: Buffer, contentType: string | null): string | undefined {
+  try {
+    return new TextDecoder(new MIMEType(contentType ?? '').params.get('charset') ?? '').decode(bytes);
+  } catch {
+    return decodeText(bytes)?.text;
+  }
+}
+
 /** A part of a response could end in the middle of a secret, so it is whole or left out. */
 async function textOf(response: Response, maxBytes: number): Promise<string> {
   const chunks: Uint8Array[] = [];
@@ -52,7 +62,10 @@ async function textOf(response: Response, maxBytes: number): Promise<string> {
     if (size > maxBytes) return `[The response is larger than ${maxBytes} bytes, and is left out.]`;
     chunks.push(chunk);
   }
-  return decodeText(Buffer.concat(chunks))?.text ?? `[The response is ${size} bytes that are not text.]`;
+  return (
+    decode(Buffer.concat(chunks), response.headers.get('content-type')) ??
+    `[The response is ${size} bytes that are not text.]`
+  );
 }
 
 function jsonOf(text: string): unknown {

@@ -137,3 +137,17 @@ test.each([
 ])('connecting %s to %j is refused with the reason', async (name, address, reason) => {
   await expect(connectMcp((await fixture()).runtime, name, address)).rejects.toThrow(reason);
 });
+
+test('an image that no model takes is named, and not passed on', async () => {
+  const { server, call } = await setUp('newer', undefined, allowed);
+  const content = ['image/svg+xml', 'image/png'].map((mimeType) => ({
+    type: 'image',
+    mimeType,
+    data: 'AA==',
+  }));
+  server.state.reply = async () => ({ content });
+  expect(await call()).toMatchObject({
+    text: '[An image of the type image/svg+xml is left out.]',
+    images: [{ mediaType: 'image/png' }],
+  });
+});

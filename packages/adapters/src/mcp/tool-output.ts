@@ -1,12 +1,16 @@
 import { CountersignError, type ToolOutput } from '@countersign/runtime';
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 
+/** Providers refuse a whole request for one image of another type. */
+const isViewable = ({ mimeType }: { mimeType: string }): boolean =>
+  /^image\/(png|jpeg|gif|webp)$/.test(mimeType);
+
 function textOf(block: ContentBlock): string[] {
   switch (block.type) {
     case 'text':
       return [block.text];
     case 'image':
-      return [];
+      return isViewable(block) ? [] : [`[An image of the type ${block.mimeType} is left out.]`];
     case 'resource_link':
       return [`[${block.name}](${block.uri})`];
     case 'resource':
@@ -26,7 +30,7 @@ export function toolOutputOf({ content = [], structuredContent: data, isError }:
   if (isError)
     throw new CountersignError('tool-failed', text || 'The tool failed, and gave no reason.', { data });
   const images = content.flatMap((block) =>
-    block.type === 'image' ? { mediaType: block.mimeType, data: block.data } : [],
+    block.type === 'image' && isViewable(block) ? { mediaType: block.mimeType, data: block.data } : [],
   );
   return { text, data, images: images.length > 0 ? images : undefined };
 }
