@@ -142,11 +142,7 @@ test('a subagent goes on after a restart, and its report arrives', async () => {
 
 test.for([
   ['that it takes back leaves no report', 1, []],
-  [
-    'that it only stops says so',
-    0,
-    ['Go', expect.any(String), 'The subagent general did not finish.'],
-  ],
+  ['that it only stops says so', 0, ['Go', expect.any(String), 'The subagent general did not finish.']],
 ])('after a rewind, a background subagent %s', async ([, age, expected]) => {
   const { ask, texts, session, runtime, question } = await agentFixture(
     delegating(delegation('general', true), write('a')),

@@ -22,7 +22,7 @@ export async function assemble(options: RuntimeOptions, undo: AsyncDisposableSta
   Object.freeze(settings.writableRoots);
   const hostRuleSet = compileRules(options.rules ?? [], 'host');
 
-  const toolsets = builtInToolsets(options);
+  const toolsets = builtInToolsets(parsed);
   const families: Toolset[] = Object.values(toolsets);
   for (const toolset of families) undo.defer(async () => toolset.close?.());
   const tools = new Catalogue();

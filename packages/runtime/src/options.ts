@@ -103,7 +103,7 @@ export interface RuntimeOptions
   tools?: readonly Tool[];
 }
 
-/** Every option that a file could hold too. Each part of the runtime reads and validates its own. */
+/** Every option that a file could hold too. */
 export const plainOptions = { ...settingsSchema.shape, ...builtInOptions, ...checkpointOptionsSchema.shape };
 
 const hook = z.custom((value) => typeof value === 'function', 'Expected a function').optional();

@@ -24,7 +24,7 @@ export const artifactOptionsSchema = z.object({
     .prefault({}),
 });
 
-export type ArtifactOptions = z.input<typeof artifactOptionsSchema>;
+export type ArtifactOptions = z.output<typeof artifactOptionsSchema>;
 
 /** What a host offers to artifacts beside React. */
 export type Offer = z.output<typeof artifactOptionsSchema>['artifacts'];

@@ -1,12 +1,10 @@
 import type { CommandPart } from '@countersign/protocol';
 import { parse } from '../parse.ts';
 import { say } from '../phrase.ts';
+import { commandLineOf } from '../shell/command-line.ts';
 import { commandInputSchema, planCommand } from '../tools/commands/command-plan.ts';
 import type { Plan, PlannedEffect, ToolContext } from '../tools/tool.ts';
 import type { RunAction } from './action.ts';
-
-const quote = (word: string): string =>
-  /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
 /** Each command is parsed alone, so that an open quote in one cannot hide the next. None has our sandbox. */
 export async function planCommands(actions: RunAction[], context: ToolContext): Promise<Plan | undefined> {
@@ -15,7 +13,7 @@ export async function planCommands(actions: RunAction[], context: ToolContext): 
   const lines: string[] = [];
   let plan: Plan | undefined;
   for (const { kind: _, command: given, ...options } of actions) {
-    const command = typeof given === 'string' ? given : given.map(quote).join(' ');
+    const command = typeof given === 'string' ? given : commandLineOf(given);
     const input = parse(commandInputSchema, { command, ...options }, 'invalid-input', 'The command');
     const { summary, preview, effects: own = [] } = await planCommand(input, context, undefined);
     if (preview?.kind !== 'command') continue;

@@ -1,12 +1,11 @@
 import type { FilesystemPathEntry } from '@anthropic-ai/sandbox-runtime';
+import { commandLineOf } from '../shell/command-line.ts';
 import { cacheEnvironment } from './caches.ts';
 import { runScript } from './run-script.ts';
 import type { Confinement, Launch, Sandbox } from './sandbox.ts';
 
 /** A plain string would be read as a glob, and a folder may have `[` or `*` in its name. */
 const literally = (paths: string[]): FilesystemPathEntry[] => paths.map((path) => ({ path, literal: true }));
-
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /**
  * The library's manager is never initialised: that would start proxies, and share one policy between all sessions.
@@ -19,7 +18,7 @@ export async function confineWithSeatbelt(launch: Launch, confinement: Confineme
   const variables = Object.entries(cacheEnvironment(tmp)).map(([name, value]) => `${name}=${value}`);
   const libraryFolders = getDefaultWritePaths().filter((path) => !path.startsWith('/dev/'));
   const wrapped = await SandboxManager.wrapWithSandbox(
-    `exec ${['/usr/bin/env', ...variables, ...launch.argv].map(quote).join(' ')}`,
+    `exec ${commandLineOf(['/usr/bin/env', ...variables, ...launch.argv])}`,
     '/bin/sh',
     {
       filesystem: {

@@ -22,7 +22,7 @@ export const builtInOptions = {
 export type BuiltInOptions = z.input<z.ZodObject<typeof builtInOptions>>;
 
 const families = {
-  files: ({ requireRead }: BuiltInOptions) => fileTools({ requireRead }),
+  files: fileTools,
   commands: commandTools,
   web: webTools,
   databases: databaseTools,
@@ -35,7 +35,7 @@ const families = {
 
 export type BuiltInToolsets = { [Family in keyof typeof families]: ReturnType<(typeof families)[Family]> };
 
-export function builtInToolsets(options: BuiltInOptions): BuiltInToolsets {
+export function builtInToolsets(options: z.output<z.ZodObject<typeof builtInOptions>>): BuiltInToolsets {
   const made = Object.entries(families).map(([name, family]) => [name, family(options)]);
   return Object.fromEntries(made) as BuiltInToolsets;
 }

@@ -4,5 +4,4 @@ import { sandboxOptionsSchema } from '../../sandbox/options.ts';
 export const commandOptionsSchema = sandboxOptionsSchema.extend({
   bash: z.string().min(1).default('bash').describe('The Bash that runs commands, by name or path'),
 });
-export type CommandOptions = z.input<typeof commandOptionsSchema>;
 export type CommandSettings = z.output<typeof commandOptionsSchema>;

@@ -40,5 +40,5 @@ export const databaseOptionsSchema = z.object({
     .prefault({}),
 });
 
-export type DatabaseOptions = z.input<typeof databaseOptionsSchema>;
+export type DatabaseOptions = z.output<typeof databaseOptionsSchema>;
 export type Limits = z.output<typeof databaseOptionsSchema>['sql'];

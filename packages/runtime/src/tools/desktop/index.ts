@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { parse } from '../../parse.ts';
 import type { Toolset } from '../toolset.ts';
 import { Desktop } from './desktop.ts';
 import { keyboardTools } from './keyboard-tools.ts';
@@ -27,10 +26,9 @@ export const desktopOptionsSchema = z.object({
     .default(false)
     .describe('Adds the tools that see the screen, and work the pointer and the keyboard'),
 });
-export type DesktopOptions = z.input<typeof desktopOptionsSchema>;
+export type DesktopOptions = z.output<typeof desktopOptionsSchema>;
 
-export function desktopTools(options: DesktopOptions): Toolset {
-  const { desktop: settings } = parse(desktopOptionsSchema, options, 'invalid-options', 'The configuration');
+export function desktopTools({ desktop: settings }: DesktopOptions): Toolset {
   if (!settings) return { tools: [] };
   const {
     driver = process.platform === 'win32' ? 'windows' : 'x11',

@@ -1,15 +1,12 @@
-import { parse } from '../../parse.ts';
 import type { Toolset } from '../toolset.ts';
 import { buildTool, signTool, statusTool } from './kit-tools.ts';
-import { type DriverOptions, driverOptionsSchema, driverSettings } from './options.ts';
+import { type DriverOptions, driverSettings } from './options.ts';
 import { scaffoldTool } from './scaffold.ts';
 
-export { type DriverOptions, driverOptionsSchema };
+export { driverOptionsSchema } from './options.ts';
 
 export function driverTools(options: DriverOptions): Toolset {
-  const settings = driverSettings(
-    parse(driverOptionsSchema, options, 'invalid-options', 'The configuration'),
-  );
+  const settings = driverSettings(options);
   if (!settings) return { tools: [] };
   return {
     tools: [

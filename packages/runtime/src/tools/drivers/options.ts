@@ -19,13 +19,12 @@ export const driverOptionsSchema = sandboxOptionsSchema.extend({
     .default(false)
     .describe('Adds the tools that scaffold, build and test-sign Windows drivers'),
 });
-export type DriverOptions = z.input<typeof driverOptionsSchema>;
+export type DriverOptions = z.output<typeof driverOptionsSchema>;
 export type DriverSettings = z.output<typeof settingsSchema> & z.output<typeof sandboxOptionsSchema>;
 
 /** Undefined when the tools are off. */
-export function driverSettings({
-  drivers,
-  ...shared
-}: z.output<typeof driverOptionsSchema>): DriverSettings | undefined {
-  return drivers ? { ...shared, ...(drivers === true ? settingsSchema.parse({}) : drivers) } : undefined;
+export function driverSettings({ drivers, sandbox, passEnv }: DriverOptions): DriverSettings | undefined {
+  return drivers
+    ? { sandbox, passEnv, ...(drivers === true ? settingsSchema.parse({}) : drivers) }
+    : undefined;
 }

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { parse } from '../../parse.ts';
 import type { Toolset } from '../toolset.ts';
 import { applyPatchTool } from './apply-patch.ts';
 import { editFileTool } from './edit-file.ts';
@@ -17,10 +16,9 @@ export const fileOptionsSchema = z.object({
     .default('overwrite')
     .describe('What needs a file to have been read in the session, and to be unchanged since'),
 });
-export type FileOptions = z.input<typeof fileOptionsSchema>;
+export type FileOptions = z.output<typeof fileOptionsSchema>;
 
-export function fileTools(options: FileOptions = {}): Toolset & { rewriter: Rewriter } {
-  const { requireRead } = parse(fileOptionsSchema, options, 'invalid-options', 'An option');
+export function fileTools({ requireRead }: FileOptions): Toolset & { rewriter: Rewriter } {
   const rewriter = new Rewriter();
   const changing = {
     rewriter,

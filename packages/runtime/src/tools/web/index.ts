@@ -1,16 +1,14 @@
-import { parse } from '../../parse.ts';
 import { SubprocessPool } from '../../subprocess/pool.ts';
 import type { Toolset } from '../toolset.ts';
 import { duckDuckGo } from './duckduckgo.ts';
-import { type SearchResult, type WebOptions, webOptionsSchema } from './options.ts';
+import type { SearchResult, WebOptions } from './options.ts';
 import type { Page, PageText } from './page-text.ts';
 import { webFetch } from './web-fetch.ts';
 import { webSearch } from './web-search.ts';
 
-export { type SearchEngine, type SearchResult, type WebOptions, webOptionsSchema } from './options.ts';
+export { webOptionsSchema } from './options.ts';
 
-export function webTools(options: WebOptions): Toolset {
-  const { web } = parse(webOptionsSchema, options, 'invalid-options', 'The configuration');
+export function webTools({ web }: WebOptions): Toolset {
   const reader = new SubprocessPool<Page, PageText>(import.meta.filename, 'reader-process', 4);
   const parser = new SubprocessPool<string, SearchResult[]>(import.meta.filename, 'search-process', 1);
   return {

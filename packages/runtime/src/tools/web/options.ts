@@ -49,5 +49,5 @@ export const webOptionsSchema = z.object({
     .prefault({}),
 });
 
-export type WebOptions = z.input<typeof webOptionsSchema>;
+export type WebOptions = z.output<typeof webOptionsSchema>;
 export type WebSettings = z.output<typeof webOptionsSchema>['web'];
