@@ -199,3 +199,11 @@ test('what may not be read is left out and counted, whether it matches or not', 
   expect(listing).toMatch(/open\.txt.*Left out: \d entries/s);
   expect(listing).not.toMatch(/plans|notes|\.env/);
 });
+
+test('a listing that is cut still says what may not be read', async () => {
+  const names = Array.from({ length: 450 }, (_, index) => [String(index).padStart(250, '0'), '']);
+  const { session } = await fixture({ files: { ...Object.fromEntries(names), '.env': '' } });
+  const ending = /\[Cut: .*\]\n\[Left out: 1 \w+ that may not be read without permission\.\]$/;
+  expect((await session.call('list_directory', {})).text).toMatch(ending);
+  expect((await session.call('find_files', { pattern: '*', limit: 1000 })).text).toMatch(ending);
+});
