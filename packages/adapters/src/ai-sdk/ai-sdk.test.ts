@@ -235,3 +235,11 @@ describe('governAiTools', () => {
     await expect(governAiTools(runtime, { inBrowser })).rejects.toThrow('inBrowser has no execute');
   });
 });
+
+test('a tool whose output is not JSON is said to have run', async () => {
+  const { runtime, session } = await fixture({ mode: 'full-access' });
+  await governAiTools(runtime, {
+    pay: tool({ inputSchema: z.object({}), execute: async () => ({ id: 1n }) }),
+  });
+  expect((await session.call('pay', {})).text).toContain('pay ran, but its result cannot be used');
+});

@@ -21,8 +21,14 @@ export interface ToolSettings<Input = unknown>
 /** The options that the AI SDK gave with a call, while the request that made it is open in this process. */
 export type FindExecution = (context: ToolContext) => ToolExecutionOptions<unknown> | undefined;
 
-const textOf = (output: unknown): string =>
-  typeof output === 'string' ? output : (JSON.stringify(output) ?? 'Done.');
+/** The tool has run by now. To throw over a BigInt or a cycle would say that it failed, and the model would repeat it. */
+function textOf(output: unknown): string {
+  try {
+    return typeof output === 'string' ? output : (JSON.stringify(output) ?? 'Done.');
+  } catch {
+    return '[A value that is not JSON]';
+  }
+}
 
 /** A tool that streams gives its result last. */
 async function finalOutput(returned: unknown, progress: (text: string) => void): Promise<unknown> {

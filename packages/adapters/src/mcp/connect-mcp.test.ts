@@ -151,3 +151,9 @@ test('an image that no model takes is named, and not passed on', async () => {
     images: [{ mediaType: 'image/png' }],
   });
 });
+
+test('a tool that runs only as a task is not offered', async () => {
+  const task = definition('research', { execution: { taskSupport: 'required' } });
+  const { connection } = await setUp('older', [definition('close'), task]);
+  expect(connection.tools()).toEqual(['mcp:tracker:close']);
+});

@@ -52,7 +52,9 @@ export async function connectMcp(
 
   /** Tools that are as they were stay in place. */
   function follow(listed: McpTool[]): void {
-    const byName = new Map(listed.map((definition) => [definition.name, definition]));
+    // A tool that runs only as a task would take a person's yes, and then refuse the call.
+    const callable = listed.filter(({ execution }) => execution?.taskSupport !== 'required');
+    const byName = new Map(callable.map((definition) => [definition.name, definition]));
     const wanted = new Map(byName.values().map((definition) => [fingerprintOfTool(definition), definition]));
     for (const [fingerprint, { remove }] of added)
       if (!wanted.has(fingerprint) && added.delete(fingerprint)) remove();
