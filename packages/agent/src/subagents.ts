@@ -130,11 +130,12 @@ export class Subagents {
       // With no entries the run has been rewound, and the agent no longer knows of it.
       const notice = `The subagent ${name} ${outcome.status === 'done' ? 'has finished' : 'did not finish'}.`;
       const told = `This is the report of your subagent ${name}, and not a message from the person:\n\n${text}`;
-      await saveEntry(session, {
-        message: { id: `report-${runId}`, role: 'notice', text: notice, turnId },
-        told,
-      });
-      if (outcome.status !== 'stopped') await this.#wake(session);
+      const message = { id: `report-${runId}`, role: 'notice', text: notice, turnId } as const;
+      const saved = await saveEntry(session, { message, told });
+      // A rewind cancels questions before it hides messages, so it may have done that only now.
+      const isRewound = (await loadEntries(session, runId)).length === 0;
+      if (isRewound) await saveEntry(session, { message: saved.message, internal: true });
+      else if (outcome.status !== 'stopped') await this.#wake(session);
     }
   }
 
