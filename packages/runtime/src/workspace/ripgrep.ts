@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { CountersignError } from '../countersign-error.ts';
 import { machineFolders } from './generated-folders.ts';
 
@@ -73,7 +74,10 @@ export async function* listFiles(
   args: string[],
   signal?: AbortSignal,
 ): AsyncGenerator<string[]> {
-  for await (const piece of ripgrep(['--files', ...args], { cwd, signal }, '\0')) yield pathsIn(piece);
+  // Half of the 12 that ripgrep would take at most, since a listing runs beside a search or another listing.
+  const threads = Math.min(6, Math.ceil(availableParallelism() / 2));
+  const pieces = ripgrep(['--files', `--threads=${threads}`, ...args], { cwd, signal }, '\0');
+  for await (const piece of pieces) yield pathsIn(piece);
 }
 
 export function pathsIn(listing: Buffer): string[] {

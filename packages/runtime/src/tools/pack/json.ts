@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Node, parseTree, visit } from 'jsonc-parser';
 import { z } from 'zod';
 import { CountersignError, messageOf } from '../../countersign-error.ts';
@@ -17,11 +18,12 @@ function assertShallow(text: string): void {
 }
 
 /** A tree of places in the text, and not values: those would round a 64-bit id and put numeric keys first. */
-function treeOf(text: string): Node {
+async function treeOf(text: string): Promise<Node> {
   try {
     // The tree's parser would forgive comments and mistakes.
     JSON.parse(text);
     assertShallow(text);
+    await nextTurn();
     return parseTree(text) as Node;
   } catch (error) {
     throw new CountersignError('bad-json', `The JSON cannot be read. ${messageOf(error)}.`);
@@ -81,9 +83,11 @@ export const jsonTool = defineTool({
   sideEffect: 'none',
   plan: (input) =>
     purePlan('json', say('pack.json', 'JSON: {operation}', { operation: input.operation }), input),
-  execute({ input: { operation, text, pointer = '' } }) {
+  async execute({ input: { operation, text, pointer = '' } }) {
     const json = text.replace(/^\uFEFF/, '');
-    const result = write(json, follow(treeOf(json), pointer), operation === 'format' ? '\n' : '');
+    const node = follow(await treeOf(json), pointer);
+    await nextTurn();
+    const result = write(json, node, operation === 'format' ? '\n' : '');
     return { text: result, data: { result } };
   },
 });
