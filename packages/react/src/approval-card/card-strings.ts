@@ -45,7 +45,7 @@ export const approvalCardStrings = {
   'approvalCard.forWorkspace': 'For workspace',
   'approvalCard.always': 'Always',
   'approvalCard.similarWorkspace': 'Allow similar in this workspace',
-  'approvalCard.similarAlways': 'Always allow similar',
+  'approvalCard.similarAlways': 'Allow similar in every workspace',
   'approvalCard.thisCall': 'This call',
   'approvalCard.toolSession': 'This tool, for the session',
   'approvalCard.toolWorkspace': 'This tool, in this workspace',

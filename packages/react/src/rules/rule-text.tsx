@@ -11,7 +11,7 @@ export const ruleStrings = {
   'rule.longCommand': 'exactly the command above that starts {value}',
   'rule.network': 'network access',
   'rule.unsandboxed': 'running outside the sandbox',
-  'rule.workspaceEdits': 'edits in this workspace',
+  'rule.workspaceEdits': 'edits in the workspace',
   'rule.write': 'edits to {value}',
   'rule.read': 'reading {value}',
   'rule.path': 'reading and editing {value}',

@@ -31,7 +31,7 @@ export const Remembering: Story = {
   args: command,
   async play() {
     await press('More ways to say yes');
-    await shown('Always allow similar');
+    await shown('Allow similar in every workspace');
   },
 };
 
