@@ -106,7 +106,7 @@ export function App(): ReactNode {
           </Timeline>
         </div>
         <div className="dock">
-          <PlanView defaultOpen={!isNarrow()} />
+          <PlanView defaultOpen={matchMedia('(width >= 900px) and (height >= 860px)').matches} />
           {model && <Composer model={model} onSend={send} />}
         </div>
       </main>
