@@ -30,6 +30,7 @@ type Work = (bench: Bench) => Step | Promise<Step>;
 const rounds = 7;
 const section =
   '<h2>Part</h2><p>Some <b>bold</b> words and <a href="/next">a link</a>.</p><ul><li>One<li>Two</ul>\n';
+const png = (bytes: number): Buffer => Buffer.alloc(bytes, '89504e470d0a1a0a', 'hex');
 const component = (rows: number, round: number): string =>
   `export default () => <main>${`<p title="${round}">Row</p>\n`.repeat(rows)}</main>;`;
 
@@ -64,7 +65,7 @@ const works: Record<string, Work> = {
   '`view_image`, 300 KB': calling(
     'view_image',
     () => ({ path: 'a.png' }),
-    ({ write, scale }) => write('a.png', Buffer.alloc(300_000 * scale, '89504e470d0a1a0a', 'hex')),
+    ({ write, scale }) => write('a.png', png(300_000 * scale)),
   ),
   '`list_directory`, 1,000 files': calling('list_directory', () => ({ path: 'src', limit: 10_000 })),
   '`find_files`, 1,000 files': calling('find_files', () => ({ pattern: '**/file7.ts' })),
@@ -188,7 +189,7 @@ async function longestStall(work: string, run: () => Promise<unknown>): Promise<
   };
 }
 
-async function hardEdits({ write, call, session }: Bench): Promise<Row[]> {
+async function atTheLimits({ write, call, session }: Bench): Promise<Row[]> {
   write('large.ts', sourceLines(380_000));
   write('wide.ts', Buffer.from(`\ufeff${sourceLines(190_000)}`, 'utf16le'));
   write('same.txt', 'a'.repeat(500_000));
@@ -198,6 +199,8 @@ async function hardEdits({ write, call, session }: Bench): Promise<Row[]> {
     new_string: '',
   };
   const patch = patchOf('large.ts', 9);
+  const content = sourceLines(250_000);
+  write('large.png', png(19e6));
   globalThis.gc?.();
   return [
     await longestStall('changes to 18 MB in UTF-8 and UTF-16', async () => {
@@ -206,6 +209,8 @@ async function hardEdits({ write, call, session }: Bench): Promise<Row[]> {
       await call('edit_file', renaming('wide.ts', 100_000));
     }),
     await longestStall('an `old_string` that repeats itself', () => session.call('edit_file', repetitive)),
+    await longestStall('`write_file` of 11 MB', () => call('write_file', { path: 'new.ts', content })),
+    await longestStall('`view_image` of 19 MB', () => call('view_image', { path: 'large.png' })),
   ];
 }
 
@@ -224,7 +229,7 @@ const benchmark: Benchmark = async () => {
       const [value, ours] = await race(rounds, await prepare(usual), await prepare(tenfold));
       rows.push({ work: `Ten times the usual: ${work}`, ours, unit: 'ms', peer: { name: 'usual', value } });
     }
-    return [...rows, ...(await hardEdits(usual))];
+    return [...rows, ...(await atTheLimits(usual))];
   } finally {
     site.close();
     await postgres.stop();

@@ -37,13 +37,14 @@ export class Log {
     this.#betweenCommits = betweenCommits;
   }
 
-  /** Resolves once every commit so far is on disk. */
-  async sync(busy: boolean): Promise<void> {
+  /** Resolves once every commit so far is on disk. What took long to write will take long to sync. */
+  async sync(busy: boolean, writeMs: number): Promise<void> {
     // Closing a file drops the process's locks on it, and SQLite holds none on this one.
     this.#file ??= openSync(`${this.#database}-wal`, 'r+');
     const start = performance.now();
     // On a quick disk, the trip through the thread pool would double the time of a lone call.
-    if (busy || this.#merging || this.#lastSyncMs > quickSyncMs) await syncData(this.#file);
+    if (busy || this.#merging || Math.max(this.#lastSyncMs, writeMs) > quickSyncMs)
+      await syncData(this.#file);
     else fdatasyncSync(this.#file);
     this.#lastSyncMs = performance.now() - start;
     if (fstatSync(this.#file).size > logBytes) this.#merging ??= this.#merge();

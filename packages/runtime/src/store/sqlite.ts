@@ -64,6 +64,7 @@ export async function sqliteDriver(path: string): Promise<Driver> {
   const notices = new Notices(`${path}-notices`);
   const log = new Log(database.location() ?? path, (work) => alone(() => {}, work));
   let timer: NodeJS.Timeout | undefined;
+  let lastWriteMs = 0;
 
   return {
     types: { integer: 'INTEGER', bytes: 'BLOB' },
@@ -73,15 +74,17 @@ export async function sqliteDriver(path: string): Promise<Driver> {
         () => sql.run('BEGIN IMMEDIATE'),
         async () => {
           try {
+            const start = performance.now();
             const value = await work(sql);
             sql.run('COMMIT');
+            lastWriteMs = performance.now() - start;
             return value;
           } finally {
             if (database.isTransaction) sql.run('ROLLBACK');
           }
         },
       ),
-    sync: (busy) => log.sync(busy),
+    sync: (busy) => log.sync(busy, lastWriteMs),
     watch(watcher) {
       timer = setInterval(() => {
         watcher.changed();
