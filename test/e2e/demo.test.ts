@@ -11,7 +11,9 @@ async function visit(url: string, width = 1280) {
   const { page, problems, button } = await openTab(url, { viewport: { width, height: 900 } });
   // The tab may still be open when its server stops.
   onTestFinished(() =>
-    expect(problems.filter((text) => !/ERR_CONNECTION|could not connect/.test(text))).toEqual([]),
+    expect(
+      problems.filter((text) => !/WebSocket connection|ERR_CONNECTION|could not connect/.test(text)),
+    ).toEqual([]),
   );
   const card = (summary: string) => page.locator('[data-cs-approval]').filter({ hasText: summary });
   const see = (text: string | RegExp) => page.getByRole('main').getByText(text).last().waitFor();

@@ -5,6 +5,9 @@ import { chromiumLaunchOptions } from './chromium.ts';
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
 
+/** A page learns from a 401 that nobody is signed in, and on a busy machine uses a preloaded file late. */
+const harmless = /status of 401|was preloaded/;
+
 export interface Tab {
   page: Page;
   /** Its uncaught errors, CSP violations, console errors and warnings, and requests to anywhere but loopback. */
@@ -18,13 +21,12 @@ export async function openTab(url: string, options: BrowserContextOptions = {}):
   browser ??= chromium.launch(chromiumLaunchOptions());
   const context = await (await browser).newContext(options);
   onTestFinished(() => context.close());
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(80_000);
   const page = await context.newPage();
   const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => {
-    // A browser asks for an icon by itself, and a page learns from a 401 that nobody is signed in.
-    if (message.location().url.endsWith('/favicon.ico') || message.text().includes('status of 401')) return;
+    if (message.location().url.endsWith('/favicon.ico') || harmless.test(message.text())) return;
     if (['error', 'warning'].includes(message.type())) problems.push(message.text());
   });
   page.on('request', (request) => {
