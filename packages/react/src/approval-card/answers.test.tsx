@@ -6,6 +6,7 @@ import { ApprovalCard } from './approval-card.tsx';
 import { button, card, menuItem, settled, show } from './card.fixtures.tsx';
 import type { ToolPreviewProps } from './card-state.ts';
 import {
+  edit,
   format,
   test as npmTest,
   questionOf,
@@ -27,6 +28,15 @@ test('a no carries its reason, and can stop the turn', async () => {
   expect(client.answers).toEqual([
     { digest: npmTest.digest, decision: 'deny', reason: 'not yet', stop: true },
   ]);
+});
+
+test('a rule on edits says which workspaces it reaches', async () => {
+  await show([edit]);
+  await expect.element(page.getByRole('button', { name: /^Allow edits in this workspace/ })).toBeVisible();
+  await button('More ways to say yes').click();
+  await expect
+    .element(page.getByRole('menuitem', { name: /in every workspace/ }))
+    .toHaveAccessibleDescription(/edits in any workspace/);
 });
 
 test('full access needs a second confirmation, which a second Enter does not give', async () => {

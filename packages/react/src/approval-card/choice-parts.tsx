@@ -23,7 +23,7 @@ export function OfferLabel({ offer }: { offer: Offer }): ReactNode {
     <span>
       <RichText
         fill={(holes) => t(key, { ...values, ...holes })}
-        values={{ rules: <RuleList rules={rules} /> }}
+        values={{ rules: <RuleList rules={rules} scope={remember?.scope} /> }}
       />
       {spelling && remember && (
         <>
@@ -41,7 +41,11 @@ export function OfferRules({ offer, alone }: { offer: Offer; alone?: boolean }):
   const keys = alone
     ? ({ allow: 'remembersAllow', deny: 'remembersDeny' } as const)
     : ({ allow: 'allows', deny: 'denies' } as const);
-  const rules = offer.rules ? <RuleList rules={offer.rules} /> : t('approvalCard.fullAccess');
+  const rules = offer.rules ? (
+    <RuleList rules={offer.rules} scope={offer.remember?.scope} />
+  ) : (
+    t('approvalCard.fullAccess')
+  );
   return <RichText fill={(holes) => t(`approvalCard.${keys[offer.decision]}`, holes)} values={{ rules }} />;
 }
 

@@ -110,7 +110,7 @@ export const AddRule: Part<'form'> = /* @__PURE__ */ part('form', 'add-rule', fu
           <p>
             <RichText
               fill={(holes) => t('permissionsPanel.confirmText', holes)}
-              values={{ rule: <RuleText rule={unconfirmed.rule} /> }}
+              values={{ rule: <RuleText rule={unconfirmed.rule} scope={unconfirmed.scope} /> }}
             />
           </p>
         </Confirmation>

@@ -32,7 +32,7 @@ function RuleRow({ listed, onRemove }: { listed: ListedRule; onRemove?(): void }
       <span id={id} className="cs-rule">
         <VerdictChip verdict={rule.action}>{t(`permissionsPanel.${rule.action}`)}</VerdictChip>{' '}
         <span>
-          <RuleText rule={rule} />
+          <RuleText rule={rule} scope={source} />
         </span>
       </span>
       {deciding && <b>{t('permissionsPanel.deciding')}</b>}

@@ -11,7 +11,8 @@ export const ruleStrings = {
   'rule.longCommand': 'exactly the command above that starts {value}',
   'rule.network': 'network access',
   'rule.unsandboxed': 'running outside the sandbox',
-  'rule.workspaceEdits': 'edits in the workspace',
+  'rule.workspaceEdits': 'edits in this workspace',
+  'rule.anyWorkspaceEdits': 'edits in any workspace',
   'rule.write': 'edits to {value}',
   'rule.read': 'reading {value}',
   'rule.path': 'reading and editing {value}',
@@ -35,11 +36,12 @@ const effectOf = (effect: string): Subject =>
   effect === 'network' || effect === 'unsandboxed' ? [`rule.${effect}`, ''] : ['rule.effect', effect];
 
 /** What a rule is about. */
-export function subjectOf(rule: Rule): Subject {
+export function subjectOf(rule: Rule, scope?: string): Subject {
   const { command, path, access, host, effect, tool = '*' } = rule;
   if (rule.readOnlyCommands) return ['rule.readOnlyCommands', ''];
   if (command) return ['rule.command', commandText(command)];
-  if (path === '**' && access === 'write') return ['rule.workspaceEdits', ''];
+  if (path === '**' && access === 'write')
+    return [scope === 'always' ? 'rule.anyWorkspaceEdits' : 'rule.workspaceEdits', ''];
   if (path) return [`rule.${access ?? 'path'}`, path];
   if (host) return ['rule.host', host];
   return effect ? effectOf(effect) : ['rule.tool', tool];
@@ -53,14 +55,16 @@ const code = (text: string): ReactNode => (
 
 export interface RuleTextProps {
   rule: Rule;
+  /** Where the rule holds, which the words for some rules depend on. */
+  scope?: string;
   /** The call stands above, so a long exact command need not be repeated in full. */
   brief?: boolean;
 }
 
 /** What a rule covers, in words that follow "Allow" or "Deny". */
-export function RuleText({ rule, brief }: RuleTextProps): ReactNode {
+export function RuleText({ rule, scope, brief }: RuleTextProps): ReactNode {
   const t = useStrings(ruleStrings);
-  const [subject, whole] = subjectOf(rule);
+  const [subject, whole] = subjectOf(rule, scope);
   const start =
     brief && subject === 'rule.command' && !whole.endsWith('*') && /^.{30}(?=.{70})/su.exec(whole);
   const [key, value] = start ? (['rule.longCommand', `${start[0]}…`] as const) : [subject, whole];
@@ -75,12 +79,12 @@ export function RuleText({ rule, brief }: RuleTextProps): ReactNode {
   return rule.tool && key !== 'rule.tool' ? say('rule.withTool', { what, tool: code(rule.tool) }) : what;
 }
 
-export function RuleList({ rules }: { rules: readonly Rule[] }): ReactNode {
+export function RuleList({ rules, scope }: { rules: readonly Rule[]; scope?: string }): ReactNode {
   const t = useStrings(ruleStrings);
   return rules.map((rule, index) => (
     <Fragment key={JSON.stringify(rule)}>
       {index > 0 && t('rule.separator')}
-      <RuleText rule={rule} brief />
+      <RuleText rule={rule} scope={scope} brief />
     </Fragment>
   ));
 }

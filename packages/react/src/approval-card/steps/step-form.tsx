@@ -31,7 +31,7 @@ function ConfirmStep({ offer, more }: Step): ReactNode {
           <RichText
             fill={(holes) => t('approvalCard.confirmRules', holes)}
             values={{
-              rules: <RuleList rules={rules} />,
+              rules: <RuleList rules={rules} scope={remember.scope} />,
               scope: card(`approvalCard.scope.${remember.scope}`),
             }}
           />
