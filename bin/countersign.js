@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 // Nothing is imported before the check, because an older Node would fail on the imports with a puzzling error.
-const [major, minor] = process.versions.node.split('.').map(Number);
-if (major < 24 || (major === 24 && minor < 11)) {
+if (Number.parseInt(process.versions.node, 10) < 26) {
   console.error(
-    `Countersign needs Node 24.11 or later, and this is ${process.version}. Get it from https://nodejs.org.`,
+    `Countersign needs Node 26 or later, and this is ${process.version}. Get it from https://nodejs.org.`,
   );
   process.exit(1);
 }

@@ -1,15 +1,17 @@
 // What each npm script does. It starts before anything is installed, so it imports only Node's own modules.
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { build } from './build.ts';
 import { installPrograms, installSandbox } from './programs.ts';
 import { writeRootManifest } from './root-package.ts';
 import { root, run } from './run.ts';
 import { whenStale } from './stamp.ts';
 
+const ownPrograms = ['.tools/bin', 'node_modules/.bin'].map((folder) => join(root, folder));
+process.env.PATH = [...ownPrograms, process.env.PATH].join(delimiter);
+
 const node = process.execPath;
 const quiet = { env: { STORYBOOK_DISABLE_TELEMETRY: '1', NEXT_TELEMETRY_DISABLED: '1' } };
 
-/** An older npm run may have left out optional packages whose `engines` refused its Node, so ours runs once too. */
 const install = (): Promise<void> =>
   whenStale('install', ['package-lock.json'], [], () =>
     run('npm', [
