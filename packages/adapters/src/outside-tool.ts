@@ -44,9 +44,9 @@ export function askAbout<Request>(
   request: Request,
   options: CallOptions,
 ): Promise<Result & { data?: Request }> {
-  const names = added.get(runtime) ?? new Set();
+  const names = added.getOrInsert(runtime, new Set());
   if (!names.has(tool.name)) runtime.addTools([standIn(tool)]);
-  added.set(runtime, names.add(tool.name));
+  names.add(tool.name);
   return session.call<Request>(tool.name, request, options);
 }
 

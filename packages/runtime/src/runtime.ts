@@ -52,9 +52,7 @@ export function coreOf(runtime: Runtime): RuntimeCore {
 }
 
 export function sessionOf(core: SessionCore): Session {
-  const session = sessions.get(core) ?? new Session(core);
-  sessions.set(core, session);
-  return session;
+  return sessions.getOrInsertComputed(core, () => new Session(core));
 }
 
 /**

@@ -232,9 +232,7 @@ export class Checkpoints {
   }
 
   #observer({ workspace }: SessionCore): Observer {
-    const observer = this.#observers.get(workspace) ?? new Observer(this.#runtime, workspace);
-    this.#observers.set(workspace, observer);
-    return observer;
+    return this.#observers.getOrInsertComputed(workspace, () => new Observer(this.#runtime, workspace));
   }
 }
 

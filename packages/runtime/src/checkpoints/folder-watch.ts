@@ -36,7 +36,7 @@ export class FolderWatch<Folder> {
       if (!Object.values(localFileSystems).includes(statfsSync(path).type)) throw new Error('Not local');
       const watcher = watch(path, { persistent: false }, (_event, name) => {
         if (++this.#events > this.#trustedEvents || name === null) return;
-        this.#touched.set(folder, (this.#touched.get(folder) ?? new Set<string>()).add(name));
+        this.#touched.getOrInsert(folder, new Set()).add(name);
       });
       watcher.on('error', () => this.close());
       this.remove(folder);

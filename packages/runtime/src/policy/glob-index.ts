@@ -26,9 +26,7 @@ export class GlobIndex<Value> {
     this.#uses.set(rarest, uses(rarest) + 1);
     let node = this.#root;
     for (let at = 0; at < rarest.length; at++) {
-      const next = node.next.get(rarest.charCodeAt(at)) ?? { next: new Map(), entries: [] };
-      node.next.set(rarest.charCodeAt(at), next);
-      node = next;
+      node = node.next.getOrInsert(rarest.charCodeAt(at), { next: new Map(), entries: [] });
     }
     node.entries.push({ expression, value });
   }

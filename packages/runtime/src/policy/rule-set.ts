@@ -89,11 +89,7 @@ function fileCommand(group: RuleGroup, command: string | string[], match: Match)
   }
   node[open ? 'open' : 'exact'].push(match);
   const sorted = guard && sortFlags(words);
-  if (sorted?.flags.size)
-    group.flagGuards.set(sorted.head, [
-      ...(group.flagGuards.get(sorted.head) ?? []),
-      { sorted, open, match },
-    ]);
+  if (sorted?.flags.size) group.flagGuards.getOrInsert(sorted.head, []).push({ sorted, open, match });
 }
 
 function filePath(group: RuleGroup, path: string, match: Match): void {
@@ -205,14 +201,11 @@ export function compileRules(rules: readonly Rule[], source: RuleSource): RuleSe
 
   const known = new Map<string, RuleGroup[]>();
   return {
-    groupsFor(tool) {
-      let found = known.get(tool);
-      if (!found) {
-        found = [];
+    groupsFor: (tool) =>
+      known.getOrInsertComputed(tool, () => {
+        const found: RuleGroup[] = [];
         byTool.collect(tool, found);
-        known.set(tool, found);
-      }
-      return found;
-    },
+        return found;
+      }),
   };
 }

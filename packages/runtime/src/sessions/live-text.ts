@@ -29,8 +29,7 @@ export class LiveText {
 
   write({ type, id, text, replace }: Live, relayed = false): void {
     const key = `${type}:${id}`;
-    const stream = this.#streams.get(key) ?? { type, tail: '', unsent: '', overflowed: false, relayed };
-    this.#streams.set(key, stream);
+    const stream = this.#streams.getOrInsert(key, { type, tail: '', unsent: '', overflowed: false, relayed });
     if (replace) Object.assign(stream, { tail: '', unsent: '', overflowed: true });
     stream.unsent += text;
     if (stream.unsent.length > 2 * maxChars[type]) {

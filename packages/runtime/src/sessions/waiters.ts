@@ -29,8 +29,7 @@ export class Waiters {
 
   /** Gives the function that tells this waiter alone that the call goes on without it, and why. */
   add(callId: string, waiter: Waiter): (why: string) => void {
-    const waiters = this.#ofCall.get(callId) ?? new Set();
-    this.#ofCall.set(callId, waiters.add(waiter));
+    const waiters = this.#ofCall.getOrInsert(callId, new Set()).add(waiter);
     this.inputBytes += waiter.inputBytes;
     this.#anchor ??= setInterval(() => this, longestTimer);
     if (waiters.size > maxWaitersOfCall) {

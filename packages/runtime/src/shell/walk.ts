@@ -66,8 +66,8 @@ export class Walk {
   }
 
   #stepOf(node: SyntaxNode, { owner, source }: Place): Step {
-    const step = owner ?? this.steps.get(node) ?? new Step(source.slice(node.pos, node.end));
-    if (!owner) this.steps.set(node, step);
+    const step =
+      owner ?? this.steps.getOrInsertComputed(node, () => new Step(source.slice(node.pos, node.end)));
     if (this.steps.size > limits.parts) throw new TooLarge();
     return step;
   }

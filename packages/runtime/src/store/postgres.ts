@@ -42,12 +42,10 @@ export function postgres(connection: string | pg.PoolConfig): () => Driver {
     let broadcasts: Promise<unknown> = Promise.resolve();
 
     function statement(sql: string, values: Parameter[]): pg.QueryConfig {
-      let known = statements.get(sql);
-      if (!known) {
+      const known = statements.getOrInsertComputed(sql, () => {
         let number = 0;
-        known = { name: `countersign${statements.size}`, text: sql.replaceAll('?', () => `$${++number}`) };
-        statements.set(sql, known);
-      }
+        return { name: `countersign${statements.size}`, text: sql.replaceAll('?', () => `$${++number}`) };
+      });
       return { ...known, values };
     }
     const on = (client: pg.Pool | pg.PoolClient): Sql => ({

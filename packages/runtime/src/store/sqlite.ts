@@ -49,14 +49,8 @@ export async function sqliteDriver(path: string): Promise<Driver> {
     await inTurn(() => database.exec(`PRAGMA ${setting}`));
 
   const statements = new Map<string, StatementSync>();
-  function prepared(text: string): StatementSync {
-    let statement = statements.get(text);
-    if (!statement) {
-      statement = database.prepare(text);
-      statements.set(text, statement);
-    }
-    return statement;
-  }
+  const prepared = (text: string): StatementSync =>
+    statements.getOrInsertComputed(text, () => database.prepare(text));
   const sql: Sql = {
     all: <Row>(text: string, ...parameters: Parameter[]) => prepared(text).all(...parameters) as Row[],
     run: (text, ...parameters) => Number(prepared(text).run(...parameters).changes),

@@ -33,8 +33,7 @@ function oddSpellings({ text, encoding, bytes }: Saved): Spelling[] {
   let ahead = bytes.toString('hex', 0, 3) === 'efbbbf' && encoding === 'utf-8' ? 3 : 0;
   for (const { 0: character, index } of text.matchAll(/\P{ASCII}/gu)) {
     const at = index + ahead;
-    let spelt = usual.get(character) ?? iconv.encode(character, encoding);
-    usual.set(character, spelt);
+    let spelt = usual.getOrInsertComputed(character, () => iconv.encode(character, encoding));
     if (bytes.compare(spelt, 0, spelt.length, at, Math.min(at + spelt.length, bytes.length)) !== 0) {
       const found = lengths
         .map((length) => bytes.subarray(at, at + length))
