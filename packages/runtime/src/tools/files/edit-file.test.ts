@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -98,6 +98,20 @@ describe('edit_file', () => {
     symlinkSync('real', join(workspace, 'f'));
     await session.call('edit_file', edit('a', 'b'));
     expect([read('real'), lstatSync(join(workspace, 'f')).isSymbolicLink()]).toEqual(['b', true]);
+  });
+
+  test('keeps what changed on disk since the last edit, even at the same size and time', async () => {
+    const { session, workspace, read } = await fixture({ files: { f: 'a b c' }, mode: 'full-access' });
+    const path = join(workspace, 'f');
+    await session.call('edit_file', edit('a', 'A'));
+    chmodSync(path, 0o700);
+    await session.call('edit_file', edit('b', 'B'));
+    expect(lstatSync(path).mode & 0o777).toBe(0o700);
+    const { atime, mtime } = lstatSync(path);
+    writeFileSync(path, 'x B c');
+    utimesSync(path, atime, mtime);
+    await session.call('edit_file', edit('c', 'C'));
+    expect(read('f')).toBe('x B C');
   });
 
   test('edits made at the same time all land', async () => {
