@@ -88,8 +88,8 @@ describe.each(['newer', 'older'] as const)('a client of the %s generation', (gen
     const text = async () => (await call('write_file', write)).content[0].text;
     expect([await text(), await text()]).toEqual(Array(2).fill(expect.stringContaining('still open')));
     const { callId } = await question();
-    await answer();
-    await expect.poll(async () => (await session.getCall(callId)).status).toBe('done');
+    // The store shows the end a moment before it is synced and told to those who wait, so this waits with them.
+    await Promise.all([session.call('write_file', write, { callId }), answer()]);
     // By now the model may mean a new call, so it is told that this is the old one.
     expect(await text()).toMatch(/^This is the result of the call that was left open.*new\.txt/s);
     expect((await session.history()).calls).toHaveLength(1);
