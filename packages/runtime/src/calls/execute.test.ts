@@ -72,6 +72,7 @@ describe.each(['external', 'read'])('a running call with the side effect %s', (s
     const { session, started } = await stubborn({ sideEffect });
     const controller = new AbortController();
     const result = session.call('probe', {}, { callId: 'c', signal: controller.signal });
+    await started;
     await expect.poll(async () => (await session.getCall('c'))?.status).toBe('running');
     controller.abort();
     expect([(await result).status, (await started).aborted]).toEqual(['cancelled', true]);
