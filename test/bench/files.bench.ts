@@ -79,8 +79,7 @@ const benchmark: Benchmark = async () => {
   const { workspace, dataDir } = project;
   const at = (name: string): string => join(workspace, name);
   writeFileSync(at('small.ts'), sourceLines(250));
-  for (const side of ['ours', 'theirs'])
-    for (const seed of [0, 1, 2]) writeFileSync(at(`${side}${seed}.ts`), sourceLines(50_000, seed));
+  for (const name of ['ours.ts', 'theirs.ts']) writeFileSync(at(name), sourceLines(50_000));
   using ours = await startOurs(workspace, dataDir);
   using peer = await startPeer(workspace);
   const row = (work: string, [value, theirs]: number[], faster?: number): Row => ({
@@ -115,23 +114,16 @@ const benchmark: Benchmark = async () => {
   writeFileSync(at('huge.log'), '');
 
   const change = (round: number) => [`value${1000 + round * 700} =`, `renamed${round} =`];
-  const edits = (fileOf: (round: number) => number) =>
-    race(
-      50,
-      (round) =>
-        ours.call('edit_file', {
-          path: `ours${fileOf(round)}.ts`,
-          old_string: change(round)[0],
-          new_string: change(round)[1],
-        }),
-      (round) =>
-        peer.call('edit_file', {
-          path: at(`theirs${fileOf(round)}.ts`),
-          edits: [{ oldText: change(round)[0], newText: change(round)[1] }],
-        }),
-    );
-  const editOne = await edits(() => 0);
-  const editInTurn = await edits((round) => 1 + (round % 2));
+  const edit = await race(
+    50,
+    (round) =>
+      ours.call('edit_file', { path: 'ours.ts', old_string: change(round)[0], new_string: change(round)[1] }),
+    (round) =>
+      peer.call('edit_file', {
+        path: at('theirs.ts'),
+        edits: [{ oldText: change(round)[0], newText: change(round)[1] }],
+      }),
+  );
 
   const hundred = (text: string): void => assert.equal(text.split('\n').length, 100);
   const find = await race(
@@ -143,8 +135,7 @@ const benchmark: Benchmark = async () => {
   return [
     row('`read_file` of 10 KB, over a socket', read, 2),
     row('The floor for that: a bare server that reads the file and syncs one row', floor),
-    row('`edit_file` in 50,000 lines, over a socket', editOne, 2),
-    row('The same, each time in another file than the last', editInTurn, 2),
+    row('`edit_file` in 50,000 lines, over a socket', edit, 2),
     row('`find_files` in 20,000 files, over a socket', find, 20),
     {
       work: 'Growth of peak memory on reading the last line of 2 GB',

@@ -85,7 +85,6 @@ async function saveInSlices(
 ): Promise<void> {
   if (!state || state.bytes.length <= commitBytes || (await depthOf(store, state.hash)) !== undefined) return;
   const row = await rowOf(store, state, base);
-  if (row.bytes.length <= commitBytes) return;
   const name = randomUUID();
   for (let done = 0, earlier = row.base; done < row.bytes.length; done += commitBytes) {
     const hash = done + commitBytes < row.bytes.length ? `${name}:${done}` : row.hash;

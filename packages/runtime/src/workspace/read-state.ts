@@ -63,7 +63,7 @@ export async function readFileState(realPath: string): Promise<FileState | null>
 
 const comparedBytes = 2 ** 16;
 
-/** Whether a file or symlink has just these bytes. For one in recent use, since it reads on the event loop. */
+/** Whether a file or symlink has just these bytes. It was read moments ago, so nothing here waits for the disk. */
 export function holds(realPath: string, stats: Stats, bytes: Buffer): boolean {
   if (stats.isSymbolicLink()) return readlinkSync(realPath, 'buffer').equals(bytes);
   const piece = Buffer.allocUnsafe(Math.min(bytes.length + 1, comparedBytes));

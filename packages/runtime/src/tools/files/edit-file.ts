@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CountersignError } from '../../countersign-error.ts';
+import { readFileState } from '../../workspace/read-state.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
 import { type Changing, changesOutput, changeTarget, planChanges, reportChanges } from './changes.ts';
@@ -47,7 +48,7 @@ export function editFileTool({ rewriter, mustRead }: Changing): Tool {
     async plan({ path: written, edits, ...edit }, context) {
       const target = changeTarget(context, written);
       const { path, realPath, name } = target;
-      const before = await rewriter.read(realPath);
+      const before = await readFileState(realPath);
       if (!before) throw notFound(name);
       if (mustRead.edit) await requireSeen(context, target, before);
       const changes = (edits ?? [edit as Edit]).map((each, index) => ({

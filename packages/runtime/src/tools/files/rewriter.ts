@@ -2,12 +2,11 @@ import { setImmediate } from 'node:timers/promises';
 import { SubprocessPool } from '../../subprocess/pool.ts';
 import { formatOf } from '../../workspace/encoding.ts';
 import { type FileState, hashInSlices } from '../../workspace/file-change.ts';
-import { holds, maxFileBytes, readFileState, statOf, tooLarge } from '../../workspace/read-state.ts';
+import { maxFileBytes, tooLarge } from '../../workspace/read-state.ts';
 import { spanOfMatches } from './match-span.ts';
 import { type Rewrite, rewrite, type TextChange } from './rewrite.ts';
 
 const maxQuickBytes = 2 ** 20;
-const maxKeptBytes = 2 ** 22;
 /** In a text that repeats itself, a search may compare every place with the whole of what it looks for. */
 const maxQuickComparisons = 2 ** 26;
 
@@ -40,15 +39,6 @@ function editInPart(job: Rewrite): Buffer | undefined {
 /** Works out changes of text: at once when that is quick, and else in a process that holds up no other call. */
 export class Rewriter {
   readonly #pool = new SubprocessPool<Rewrite, Buffer>(import.meta.filename, 'rewrite-process', 2);
-  #lastResult: FileState | undefined;
-
-  /** Changes come in runs on one file, and comparing it with the last result costs far less than hashing a new copy. */
-  async read(realPath: string): Promise<FileState | null> {
-    const [last, stats] = [this.#lastResult, statOf(realPath)];
-    return last && stats?.isFile() && stats.size === last.bytes.length && holds(realPath, stats, last.bytes)
-      ? { ...last, mode: stats.mode }
-      : readFileState(realPath);
-  }
 
   /** A file after these changes, each made to the result of the one before. No file counts as an empty one. */
   async apply(
@@ -66,9 +56,7 @@ export class Rewriter {
       bytes = editInPart(job) ?? (isQuick(job) ? rewrite(job) : await this.#pool.run(job, context.signal));
       if (bytes.length > maxFileBytes) throw tooLarge(name, bytes.length);
     }
-    const after = { bytes, hash: await hashInSlices(bytes), mode: before?.mode };
-    if (bytes.length <= maxKeptBytes) this.#lastResult = after;
-    return after;
+    return { bytes, hash: await hashInSlices(bytes), mode: before?.mode };
   }
 
   close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CountersignError } from '../../countersign-error.ts';
 import { say } from '../../phrase.ts';
+import { readFileState } from '../../workspace/read-state.ts';
 import { defineTool } from '../define-tool.ts';
 import type { Tool } from '../tool.ts';
 import { type Changing, changesOutput, planChanges, reportChanges } from './changes.ts';
@@ -21,7 +22,7 @@ export function writeFileTool({ rewriter, mustRead }: Changing): Tool {
       const { path, realPath, name } = target;
       if (written.endsWith('/'))
         throw new CountersignError('not-a-file', `${written} names a folder. Name a file in it.`);
-      const before = await rewriter.read(realPath);
+      const before = await readFileState(realPath);
       if (before && mustRead.overwrite) await requireSeen(context, target, before);
       const after = await rewriter.apply(name, before, [{ content }], context);
       const plan = await planChanges(context, [{ path, realPath, before, after }]);

@@ -1,7 +1,7 @@
 import { CountersignError } from '../../../countersign-error.ts';
 import type { FileChange, FileState } from '../../../workspace/file-change.ts';
 import { entryOf } from '../../../workspace/location.ts';
-import { isLink } from '../../../workspace/read-state.ts';
+import { isLink, readFileState } from '../../../workspace/read-state.ts';
 import { decodeText } from '../../../workspace/text.ts';
 import type { ToolContext } from '../../tool.ts';
 import { type Changing, changeTarget } from '../changes.ts';
@@ -112,7 +112,7 @@ export class Draft {
     const realPath = linkItself ? entryOf(target.path) : target.realPath;
     const known = this.#files.get(realPath);
     if (known) return known;
-    const before = await this.#changing.rewriter.read(realPath);
+    const before = await readFileState(realPath);
     const file = { ...target, realPath, before, after: before };
     this.#files.set(realPath, file);
     return file;
