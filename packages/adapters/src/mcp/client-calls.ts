@@ -101,8 +101,7 @@ export class ClientCalls {
   }
 
   #park(tool: string, input: unknown, call: OpenCall): Result {
-    const key = fingerprintOf([tool, input]);
-    this.#parked.set(key, [...(this.#parked.get(key) ?? []), call]);
+    this.#parked.getOrInsert(fingerprintOf([tool, input]), []).push(call);
     return { status: 'waiting', text: callAgain };
   }
 

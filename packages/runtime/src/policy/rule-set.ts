@@ -82,9 +82,7 @@ function fileCommand(group: RuleGroup, command: string | string[], match: Match)
   let node = group.commands;
   node.guard ??= guard;
   for (const word of words) {
-    const next = node.next.get(word) ?? commandNode();
-    node.next.set(word, next);
-    node = next;
+    node = node.next.getOrInsertComputed(word, commandNode);
     node.guard ??= guard;
   }
   node[open ? 'open' : 'exact'].push(match);

@@ -36,8 +36,9 @@ export class MisspeltTools {
 
   /** What the host wrote that fits no tool, and was probably meant for this one. */
   meantFor(tool: string): string | undefined {
-    const slips = this.#slips.get(tool) ?? this.#written.filter((written) => isSlipFor(written, tool));
-    this.#slips.set(tool, slips);
+    const slips = this.#slips.getOrInsertComputed(tool, () =>
+      this.#written.filter((written) => isSlipFor(written, tool)),
+    );
     return slips.find((written) => fitsNone(written, this.#tools));
   }
 }
